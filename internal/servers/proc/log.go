@@ -17,8 +17,8 @@ func (p *Process) Log() string {
 	return string(text)
 }
 
-// LogTail returns the last lines of Log.
-func (p *Process) LogTail() string {
-	lines := strings.SplitAfter(p.Log(), "\n")
+// Tail returns the last lines of a log.
+func Tail(log string) string {
+	lines := strings.SplitAfter(log, "\n")
 	return strings.Join(lines[max(0, len(lines)-tailLines):], "")
 }

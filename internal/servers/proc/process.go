@@ -100,7 +100,7 @@ func (p *Process) WaitReady(ctx context.Context) error {
 	defer cancel()
 	for {
 		if !p.Running() {
-			return fmt.Errorf("%s exited before it was ready:\n%s", p.Name, p.LogTail())
+			return fmt.Errorf("%s exited before it was ready:\n%s", p.Name, Tail(p.Log()))
 		}
 		err := p.probe(ctx)
 		if err == nil {
@@ -108,7 +108,7 @@ func (p *Process) WaitReady(ctx context.Context) error {
 		}
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("%s is not ready: %w\n%s", p.Name, err, p.LogTail())
+			return fmt.Errorf("%s is not ready: %w\n%s", p.Name, err, Tail(p.Log()))
 		case <-time.After(probeInterval):
 		}
 	}

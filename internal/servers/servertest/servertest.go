@@ -14,12 +14,9 @@ import (
 	"fmt"
 	"os"
 	"testing"
-	"time"
 
 	"example.com/flashsale/internal/servers"
 )
-
-const dropLimit = time.Minute
 
 // pool is set by Main. It is a global because TestMain can hand nothing to the tests.
 var pool *servers.Pool
@@ -85,11 +82,7 @@ func Own[S interface{ Close() error }](t testing.TB, start func(context.Context)
 	t.Helper()
 	server, err := start(t.Context())
 	Require(t, err)
-	t.Cleanup(func() {
-		if err := server.Close(); err != nil {
-			t.Error(err)
-		}
-	})
+	cleanUp(t, server.Close)
 	return server
 }
 
@@ -104,22 +97,18 @@ func Require(t testing.TB, err error) {
 	}
 }
 
-// namespaces is a server that holds many tests' data apart.
-type namespaces interface {
-	Create(ctx context.Context) (string, error)
-	Drop(ctx context.Context, name string) error
+func borrow(t testing.TB, server servers.Namespaces) string {
+	t.Helper()
+	name, release, err := servers.Lease(t.Context(), server)
+	Require(t, err)
+	cleanUp(t, release)
+	return name
 }
 
-func borrow(t testing.TB, server namespaces) string {
-	t.Helper()
-	name, err := server.Create(t.Context())
-	Require(t, err)
+func cleanUp(t testing.TB, release func() error) {
 	t.Cleanup(func() {
-		ctx, cancel := context.WithTimeout(context.WithoutCancel(t.Context()), dropLimit)
-		defer cancel()
-		if err := server.Drop(ctx, name); err != nil {
+		if err := release(); err != nil {
 			t.Error(err)
 		}
 	})
-	return name
 }

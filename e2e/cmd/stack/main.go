@@ -1,0 +1,87 @@
+// Stack runs the five roles as five processes on private Redis, RabbitMQ and MariaDB servers, without
+// Docker. It ends on Ctrl-C and leaves nothing behind.
+//
+//	stack [flags] [COMMAND [ARGUMENT...]]
+//
+// Given a command, it runs that with the shop's settings in its environment and ends with it.
+// FLASHSALE_ variables of the caller are not passed on; use -set.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"os"
+	"os/exec"
+	"os/signal"
+	"strings"
+	"syscall"
+
+	"example.com/flashsale/e2e/stack"
+	"example.com/flashsale/internal/servers"
+)
+
+func main() {
+	config := stack.Config{Settings: stack.Settings{}}
+	flag.StringVar(&config.Binary, "binary", "bin/flashsale", "the flashsale `binary`")
+	flag.IntVar((*int)(&config.ShopPort), "port", 8080, "port of the shopper API; 0 picks a free one")
+	flag.IntVar((*int)(&config.AdminPort), "admin-port", 8081, "port of the admin API; 0 picks a free one")
+	embedded := flag.Bool("embedded", false, "run one process in embedded mode instead")
+	flag.Func("set", "a setting as `NAME=value`; may be repeated", func(pair string) error {
+		name, value, ok := strings.Cut(pair, "=")
+		if !ok {
+			return errors.New("want NAME=value")
+		}
+		config.Settings[name] = value
+		return nil
+	})
+	flag.Parse()
+
+	if err := run(config, *embedded, flag.Args()); err != nil {
+		fmt.Fprintln(os.Stderr, "stack:", err)
+		os.Exit(1)
+	}
+}
+
+func run(config stack.Config, embedded bool, command []string) (err error) {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	config.Nodes = []stack.Role{stack.All}
+	if !embedded {
+		config.Nodes, config.Servers = stack.Roles(), new(servers.Pool)
+		defer func() { err = errors.Join(err, config.Servers.Close()) }()
+		fmt.Fprintln(os.Stderr, "Starting the servers and the five roles...")
+		if _, _, err := config.Servers.Both(ctx); err != nil {
+			return err
+		}
+	}
+	shop, err := stack.Start(ctx, config)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, shop.Close()) }()
+
+	if len(command) == 0 {
+		describe(shop)
+		<-ctx.Done()
+		return nil
+	}
+	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
+	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = shop.Environ(), os.Stdin, os.Stdout, os.Stderr
+	return cmd.Run()
+}
+
+func describe(shop *stack.Stack) {
+	gateway := shop.Node(stack.Gateway)
+	fmt.Printf("\nStorefront  %s\nConsole     %s\nLogs        %s\n\n", gateway.ShopURL(), gateway.AdminURL(), shop.Dir)
+	for _, node := range shop.AllNodes() {
+		fmt.Printf("%-11s pid %-8d http://%s/metrics\n", node.Role, node.PID(), node.OpsPort.Addr())
+	}
+	fmt.Println("\nFor the admin commands, in another terminal:")
+	for _, pair := range shop.ClientSettings().Assignments() {
+		fmt.Println("  export", pair)
+	}
+	fmt.Println("\nCtrl-C ends the shop and deletes its data.")
+}
