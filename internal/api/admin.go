@@ -1,0 +1,142 @@
+package api
+
+import (
+	"time"
+
+	"example.com/flashsale/pkg/money"
+	pb "example.com/flashsale/proto/flashsale/v1"
+)
+
+// Settings tells an admin's client how the shop reads times and prices, and who is calling.
+type Settings struct {
+	Timezone string         `json:"timezone"`
+	Currency money.Currency `json:"currency"`
+	Now      time.Time      `json:"now"`
+	Actor    string         `json:"actor"`
+}
+
+// Ledger counts a sale's units. The last four add up to the stock, but for work in flight.
+type Ledger struct {
+	Stock     int64 `json:"stock"`
+	Available int64 `json:"available"`
+	Held      int64 `json:"held"`
+	Unpaid    int64 `json:"unpaid"`
+	Paid      int64 `json:"paid"`
+}
+
+// StockChange adds units to a sale, or cuts free ones.
+type StockChange struct {
+	Delta int64 `json:"delta"`
+}
+
+// CopyRequest copies a sale to another start.
+type CopyRequest struct {
+	StartsAt string `json:"starts_at"`
+}
+
+// ExtendRequest moves the deadlines of a sale's unpaid orders forward.
+type ExtendRequest struct {
+	Until string `json:"until"`
+}
+
+// Extension says how many deadlines were moved, and to when.
+type Extension struct {
+	Extended int64     `json:"extended"`
+	Until    time.Time `json:"until"`
+	Timezone string    `json:"timezone"`
+}
+
+// RevokeRequest cancels or refunds an order.
+type RevokeRequest struct {
+	// Restock puts the units back on sale. A cancel does unless told not to; a refund must be told.
+	Restock *bool `json:"restock,omitempty"`
+}
+
+// BlockRequest puts a shopper on the block list.
+type BlockRequest struct {
+	Reason string `json:"reason,omitempty"`
+}
+
+// Block is a shopper on the block list.
+type Block struct {
+	UserID string    `json:"user_id"`
+	Reason string    `json:"reason"`
+	At     time.Time `json:"at"`
+}
+
+// NewBlock converts a service's block.
+func NewBlock(block *pb.Block) Block { return Block{block.UserId, block.Reason, Time(block.AtMs)} }
+
+// Erasure counts the addresses that were deleted, and the orders that lost their copy of one.
+type Erasure struct {
+	Addresses int64 `json:"addresses"`
+	Orders    int64 `json:"orders"`
+}
+
+// Action is a line in the log of who changed what.
+type Action struct {
+	At    time.Time `json:"at"`
+	Actor string    `json:"actor"`
+	// Kind is such as "sale.publish" or "order.refund".
+	Kind string `json:"kind"`
+	// Subject is the id of the sale, order, payment or shopper.
+	Subject string `json:"subject"`
+	Detail  string `json:"detail"`
+}
+
+// NewAction converts a service's action.
+func NewAction(action *pb.Action) Action {
+	return Action{Time(action.AtMs), action.Actor, action.Kind, action.Subject, action.Detail}
+}
+
+// AuditRequest checks the promises for one sale, or for every sale of the catalogue.
+type AuditRequest struct {
+	SaleID string `json:"sale_id,omitempty"`
+	// Repair rebuilds Redis from SQL where they differ.
+	Repair bool `json:"repair,omitempty"`
+}
+
+// Audit is the result of an audit. It is OK when no sale has findings.
+type Audit struct {
+	OK    bool        `json:"ok"`
+	Sales []SaleAudit `json:"sales"`
+}
+
+// SaleAudit says what differs in one sale, and what differed before a repair.
+type SaleAudit struct {
+	SaleID   string   `json:"sale_id"`
+	Findings []string `json:"findings"`
+	Repaired []string `json:"repaired"`
+}
+
+// NewSaleAudit converts a service's audit.
+func NewSaleAudit(saleID string, audit *pb.AuditSaleResponse) SaleAudit {
+	return SaleAudit{saleID, orEmpty(audit.Findings), orEmpty(audit.Repaired)}
+}
+
+// DeadLetter is a queue message that the worker gave up on.
+type DeadLetter struct {
+	Queue     string     `json:"queue"`
+	Reason    string     `json:"reason"`
+	At        *time.Time `json:"at"`
+	SizeBytes int32      `json:"size_bytes"`
+	// SaleIDs is empty when the message cannot be decoded.
+	SaleIDs []string `json:"sale_ids"`
+}
+
+// NewDeadLetter converts a service's dead letter.
+func NewDeadLetter(letter *pb.DeadLetter) DeadLetter {
+	return DeadLetter{letter.Queue, letter.Reason, nullableTime(letter.AtMs), letter.SizeBytes, orEmpty(letter.SaleIds)}
+}
+
+// ReplayRequest queues the dead letters again.
+type ReplayRequest struct {
+	// DiscardUndecodable deletes the messages that cannot be decoded. Otherwise they stay.
+	DiscardUndecodable bool `json:"discard_undecodable,omitempty"`
+}
+
+// Replay counts what became of the dead letters.
+type Replay struct {
+	Replayed  int32 `json:"replayed"`
+	Discarded int32 `json:"discarded"`
+}
