@@ -1,0 +1,123 @@
+package admin
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"example.com/flashsale/internal/api"
+	"example.com/flashsale/pkg/problem"
+	pb "example.com/flashsale/proto/flashsale/v1"
+	"example.com/flashsale/services/gateway/internal/httpio"
+)
+
+func (s *server) orderFilter(c *call) (filter *pb.OrderFilter, err error) {
+	state, known := pb.States.Parse(c.query.Get("state"))
+	if !known || state != pb.State_STATE_UNSPECIFIED && state < pb.State_STATE_HELD {
+		return nil, problem.Invalid("state must be one of %s", strings.Join(pb.States.All()[pb.State_STATE_HELD-1:], ", "))
+	}
+	filter = &pb.OrderFilter{SaleId: c.query.Get("sale_id"), UserId: c.query.Get("user_id"), State: state}
+	filter.FromMs, filter.ToMs, err = c.parseSpan("from", "to", s.Shop.Zone)
+	return filter, err
+}
+
+func (s *server) listOrders(ctx context.Context, c *call) error {
+	page, err := httpio.Page(c.query)
+	if err != nil {
+		return err
+	}
+	filter, err := s.orderFilter(c)
+	if err != nil {
+		return err
+	}
+	list, err := s.Orders.ListOrders(ctx, &pb.ListOrdersRequest{Filter: filter, Page: page})
+	if err != nil {
+		return err
+	}
+	return reply(c, api.NewList(list.Orders, list.NextCursor, api.NewOrder))
+}
+
+func (s *server) getOrder(ctx context.Context, c *call) error {
+	found, err := s.Orders.GetOrders(ctx, &pb.GetOrdersRequest{Orders: []*pb.OrderRef{{OrderId: c.id}}})
+	if err != nil {
+		return err
+	}
+	result := found.Results[0]
+	if result.Problem != nil {
+		return &problem.Error{Problem: result.Problem}
+	}
+	return reply(c, api.NewOrder(result.Order))
+}
+
+func (s *server) getOrderHistory(ctx context.Context, c *call) error {
+	history, err := s.Orders.GetOrderHistory(ctx, &pb.GetOrderHistoryRequest{OrderId: c.id})
+	if err != nil {
+		return err
+	}
+	return reply(c, api.NewList(history.Steps, "", api.NewStep))
+}
+
+func (s *server) cancelOrder(ctx context.Context, c *call) error {
+	body, err := readBody[api.RevokeRequest](c)
+	if err != nil {
+		return err
+	}
+	return s.revoke(ctx, c, "order.cancel", &pb.RevokeOrderRequest{OrderId: c.id, Restock: body.Restock == nil || *body.Restock})
+}
+
+func (s *server) refundOrder(ctx context.Context, c *call) error {
+	body, err := readBody[api.RevokeRequest](c)
+	if err != nil {
+		return err
+	}
+	// Paid goods may have left the warehouse, so neither choice is safe as a default.
+	if body.Restock == nil {
+		return problem.Invalid("restock is required: true to put the order's units back on sale, false to take them out of the stock")
+	}
+	return s.revoke(ctx, c, "order.refund", &pb.RevokeOrderRequest{OrderId: c.id, Restock: *body.Restock, Refund: true})
+}
+
+func (s *server) revoke(ctx context.Context, c *call, kind string, request *pb.RevokeOrderRequest) error {
+	revoked, err := s.Orders.RevokeOrder(ctx, request)
+	if err != nil {
+		return err
+	}
+	s.record(ctx, kind, c.id, fmt.Sprintf("restock: %t", request.Restock))
+	return reply(c, api.NewOrder(revoked.Order))
+}
+
+func (s *server) extendDeadlines(ctx context.Context, c *call) error {
+	body, err := readBody[api.ExtendRequest](c)
+	if err != nil {
+		return err
+	}
+	untilMs, err := parseTime("until", body.Until, s.Shop.Zone)
+	if err != nil {
+		return err
+	}
+	// The order service knows no sales, and would answer a mistyped id with "0 extended".
+	if _, err := s.findSale(ctx, c.id); err != nil {
+		return err
+	}
+	done, err := s.Orders.ExtendDeadlines(ctx, &pb.ExtendDeadlinesRequest{SaleId: c.id, UntilMs: untilMs})
+	if err != nil {
+		return err
+	}
+	until := api.Time(untilMs)
+	if done.Extended > 0 {
+		s.record(ctx, "sale.extend", c.id, fmt.Sprintf("%d unpaid orders until %s", done.Extended, s.localTime(until)))
+	}
+	return reply(c, api.Extension{Extended: done.Extended, Until: until, Timezone: s.Shop.Zone.String()})
+}
+
+func (s *server) listEvents(ctx context.Context, c *call) error {
+	page, err := httpio.Page(c.query)
+	if err != nil {
+		return err
+	}
+	list, err := s.Orders.ListEvents(ctx, &pb.ListEventsRequest{Page: page})
+	if err != nil {
+		return err
+	}
+	return reply(c, api.NewList(list.Events, list.NextCursor, api.NewEvent))
+}
