@@ -12,8 +12,12 @@ import (
 	"hash"
 )
 
-// SeedBytes is the length of a seed.
-const SeedBytes = 32
+const (
+	// SeedBytes is the length of a seed.
+	SeedBytes = 32
+	// MaxTickets is the length of the longest list.
+	MaxTickets = 10_000_000
+)
 
 // Commitment is what a sale publishes of its seed before anyone enters.
 func Commitment(seed []byte) []byte {
