@@ -6,12 +6,13 @@ import (
 
 	"gorm.io/gorm"
 
+	"example.com/flashsale/internal/draw"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
 const (
 	// maxWaiting keeps a head's tallies to about 300 kB, and a draw to five passes.
-	maxWaiting = 10_000_000
+	maxWaiting = draw.MaxTickets
 	// The SQLite driver binds a statement's values in quadratic time.
 	entriesPerInsert = 200
 )
