@@ -1,0 +1,129 @@
+package goods_test
+
+import (
+	"archive/zip"
+	"bytes"
+	"strconv"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	pb "example.com/flashsale/proto/flashsale/v1"
+)
+
+// formatted is a cell with a number format.
+type formatted struct {
+	value  any
+	format string
+}
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// addSheet writes rows from the third on, below a title.
+func addSheet(t *testing.T, book *excelize.File, name string, rows ...[]any) {
+	t.Helper()
+	_, err := book.NewSheet(name)
+	must(t, err)
+	must(t, book.SetCellStr(name, "A1", "Goods for March"))
+	for y, row := range rows {
+		for x, value := range row {
+			at := string(rune('A'+x)) + strconv.Itoa(y+3)
+			cell, hasFormat := value.(formatted)
+			if !hasFormat {
+				must(t, book.SetCellValue(name, at, value))
+				continue
+			}
+			style, err := book.NewStyle(&excelize.Style{CustomNumFmt: &cell.format})
+			must(t, err)
+			must(t, book.SetCellValue(name, at, cell.value))
+			must(t, book.SetCellStyle(name, at, at, style))
+		}
+	}
+}
+
+func save(t *testing.T, book *excelize.File) string {
+	t.Helper()
+	file, err := book.WriteToBuffer()
+	must(t, err)
+	return file.String()
+}
+
+func zipOfZeros(t *testing.T, size int) string {
+	t.Helper()
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	part, err := archive.Create("xl/worksheets/sheet1.xml")
+	must(t, err)
+	_, err = part.Write(make([]byte, size))
+	must(t, err)
+	must(t, archive.Close())
+	return file.String()
+}
+
+func sampleCells(t *testing.T) [][]any {
+	t.Helper()
+	rows := [][]any{{"sku", "title", "price", "list_price", "stock", "limit", "starts_at", "ends_at"}}
+	for _, s := range expectedSales(t) {
+		price, err := strconv.ParseFloat(s.Price, 64)
+		must(t, err)
+		rows = append(rows, []any{
+			s.SKU, s.Title, formatted{price, `"¥"#,##0`}, strings.Replace(s.ListPrice, ".", ",", 1), s.Stock, s.Limit,
+			formatted{s.StartsAt.Add(8 * time.Hour), "m/d"}, s.EndsAt.Add(8 * time.Hour),
+		})
+	}
+	return rows
+}
+
+func TestWorkbookGivesTheSampleSales(t *testing.T) {
+	t.Parallel()
+	for _, epoch1904 := range []bool{false, true} {
+		book := excelize.NewFile()
+		must(t, book.SetWorkbookProps(&excelize.WorkbookPropsOptions{Date1904: &epoch1904}))
+		addSheet(t, book, "March", sampleCells(t)...)
+		wantSampleGoods(t, read(t, save(t, book), nil))
+	}
+}
+
+func TestSheetIsChosenOnlyWhenItIsPlain(t *testing.T) {
+	t.Parallel()
+	book := excelize.NewFile()
+	addSheet(t, book, "February", sampleCells(t)[:2]...)
+	addSheet(t, book, "March", sampleCells(t)...)
+	wantMistake(t, read(t, save(t, book), nil), 0, "", "sheet option")
+	wantMistake(t, read(t, save(t, book), &pb.ImportOptions{Sheet: "April"}), 0, "", `"February" "March"`)
+	wantSampleGoods(t, read(t, save(t, book), &pb.ImportOptions{Sheet: "march"}))
+	must(t, book.SetSheetVisible("February", false))
+	wantSampleGoods(t, read(t, save(t, book), nil))
+}
+
+func TestNumberAndDateCells(t *testing.T) {
+	t.Parallel()
+	day := time.Date(2031, 3, 14, 0, 0, 0, 0, time.UTC)
+	end := day.Add(36 * time.Hour)
+	oneRow := func(row ...any) string {
+		book := excelize.NewFile()
+		addSheet(t, book, "Goods", []any{"sku", "title", "price", "stock", "starts_at", "ends_at"}, row)
+		return save(t, book)
+	}
+
+	for want, sku := range map[string]any{
+		"0042": formatted{42, "0000"}, "42": 42, "6901234567892": formatted{6901234567892, "0.00E+00"}, "12E5": "12E5",
+		"123456789012345678": "123456789012345678",
+	} {
+		sale := firstSale(t, read(t, oneRow(sku, "Tea", 19.899999999999995, 3, formatted{day, "yyyy-mm-dd hh:mm"}, end), nil))
+		if sale.GetSku() != want || sale.GetPrice() != 1990 || sale.GetStartsAtMs() != day.Add(-8*time.Hour).UnixMilli() {
+			t.Errorf("got %v, want the SKU %s at 19.90 from midnight", sale, want)
+		}
+	}
+	wantMistake(t, read(t, oneRow(123456789012345000, "Tea", 5, 3, day.Add(time.Hour), end), nil), 4, "sku", "rounded")
+	wantMistake(t, read(t, oneRow("A", "Tea", 1.299, 3, day.Add(time.Hour), end), nil), 4, "price", "decimals")
+	wantMistake(t, read(t, oneRow("A", "Tea", 5, 3, formatted{day, "yyyy-mm-dd"}, end), nil), 4, "starts_at", "no time")
+	wantMistake(t, read(t, oneRow("A", "Tea", 5, 3, formatted{0.5, "hh:mm"}, end), nil), 4, "starts_at", "no date")
+}
