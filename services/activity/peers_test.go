@@ -23,7 +23,7 @@ type peers struct {
 	// away fails every call. loseReply fails a stock change after making it.
 	away, loseReply bool
 	loaded          map[string]*pb.Terms
-	entrants, sold  int64
+	entrants        int64
 	shifts          map[string]*pb.Shift
 	usedKeys        map[string]bool
 }
@@ -85,7 +85,7 @@ func (p *peers) ShiftStock(_ context.Context, request *pb.ShiftStockRequest, _ .
 	}
 	id, delta := request.GetSaleId(), request.GetDelta()
 	if shift, key := p.shifts[id], id+request.GetKey(); !p.usedKeys[key] {
-		if free := shift.Stock(request.GetBaseStock()) - p.sold; -delta > free {
+		if free := shift.Stock(request.GetBaseStock()); -delta > free {
 			return nil, problem.Conflict("%d are free", free)
 		}
 		p.usedKeys[key] = true

@@ -88,6 +88,7 @@ func TestUnclearCellsAreNotGuessed(t *testing.T) {
 		file := readWith(t, newReader(t, nil, "Europe/Berlin", "CNY"), table(c.column, c.values...))
 		wantMistake(t, file, 2, c.column, c.cause)
 	}
+	wantMistake(t, read(t, header+"\nA,Tea,19.90,2.000,"+window, nil), 2, "stock", "ambiguous")
 	wantMistake(t, read(t, table("starts_at", "14/03/2031 10:00", "03/15/2031 10:00"), nil), 3, "starts_at", "as in row 2")
 }
 

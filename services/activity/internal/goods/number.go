@@ -56,6 +56,9 @@ func decimalMark(numeral string) byte {
 	}
 }
 
+// markOf is the one mark of a numeral that has two readings.
+func markOf(numeral string) byte { return numeral[len(numeral)-4] }
+
 func otherMark(mark byte) byte { return '.' + ',' - mark }
 
 // numberStyle is what a file's plain cases show of how it writes numbers.
@@ -93,19 +96,15 @@ func (s *numberStyle) amount(c cell, in money.Currency) (int64, error) {
 	}
 
 	mark := s.mark()
-	if !c.stored && twoReadings.MatchString(n.numeral) {
-		used := n.numeral[len(n.numeral)-4]
-		switch digits := in.Digits(); {
-		case mark == 0 && digits == 0:
+	if mark == 0 && twoReadings.MatchString(n.numeral) {
+		// Where the file shows nothing, the currency may: yen have no decimals, and dinars have three.
+		if used := markOf(n.numeral); in.Digits() == 0 {
 			mark = otherMark(used)
-		case mark == 0 && digits >= 3 && used == '.':
+		} else if in.Digits() >= 3 && used == '.' {
 			mark = used
-		case mark == used && digits < 3:
-			// Taking 1.290 for 1.29 would sell at a thousandth of the price.
-			mark = 0
 		}
 	}
-	decimal, err := plainDecimal(c, n.numeral, mark)
+	decimal, err := plainDecimal(c, n.numeral, mark, in.Digits())
 	if err != nil {
 		return 0, err
 	}
@@ -124,7 +123,7 @@ func (s *numberStyle) count(c cell, units []string) (int32, error) {
 	case n.numeral == "" || n.unit != "" && !slices.Contains(units, strings.ToLower(n.unit)):
 		return 0, fmt.Errorf("%s is not a whole number; write the number alone", c)
 	}
-	decimal, err := plainDecimal(c, n.numeral, s.mark())
+	decimal, err := plainDecimal(c, n.numeral, s.mark(), 0)
 	if err != nil {
 		return 0, err
 	}
@@ -139,16 +138,17 @@ func (s *numberStyle) count(c cell, units []string) (int32, error) {
 }
 
 // plainDecimal rewrites a numeral with a decimal point, no thousands marks and
-// no trailing zeros. fileMark settles a numeral that has two readings.
-func plainDecimal(c cell, numeral string, fileMark byte) (string, error) {
+// no trailing zeros. fileMark settles a numeral that has two readings, but as
+// three decimals only where digits allows them: 1.290 may be a slip for 1,290.
+func plainDecimal(c cell, numeral string, fileMark byte, digits int) (string, error) {
 	if c.stored || exponent.MatchString(numeral) {
 		return spreadsheetDecimal(strings.Replace(numeral, ",", ".", 1))
 	}
 	mark := decimalMark(numeral)
 	if twoReadings.MatchString(numeral) {
-		if mark = fileMark; mark == 0 {
+		if mark = fileMark; mark == 0 || mark == markOf(numeral) && digits < 3 {
 			whole, rest := numeral[:len(numeral)-4], numeral[len(numeral)-3:]
-			return "", fmt.Errorf("%s is ambiguous, as its mark could set off thousands or decimals; write %s%s, or use at most two decimals", c, whole, rest)
+			return "", fmt.Errorf("%s is ambiguous, as its mark could set off thousands or decimals; write %s%s, or the smaller number with fewer decimals", c, whole, rest)
 		}
 	}
 

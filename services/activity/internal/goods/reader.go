@@ -2,6 +2,8 @@ package goods
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"example.com/flashsale/pkg/money"
 	pb "example.com/flashsale/proto/flashsale/v1"
@@ -65,8 +67,8 @@ func (r *reader) readRow(record record, row *Row) {
 		fault("", `the row has more cells than the header; put quotes (") around a value that contains the separator`)
 		return
 	}
-	if only, lone := loneValue(record.cells); lone {
-		fault(r.file.header.columns[only].header, fmt.Sprintf("the row holds nothing but %s; complete it, or delete it if it is a remark", record.cells[only]))
+	if r.absent == nil && !r.hasFigures(record) {
+		fault("", "the row has no price, stock or time; complete it, or delete it if it holds a remark or units")
 		return
 	}
 
@@ -106,13 +108,11 @@ func (r *reader) readCell(column column, c cell, sale *pb.Sale) error {
 	return err
 }
 
-// loneValue reports whether only the last of the cells has a value.
-func loneValue(cells []cell) (int, bool) {
-	last := len(cells) - 1
-	for _, c := range cells[:last] {
-		if c.text != "" {
-			return 0, false
+func (r *reader) hasFigures(record record) bool {
+	for i, c := range record.cells {
+		if r.file.header.columns[i].kind != textKind && strings.ContainsFunc(c.text, unicode.IsDigit) {
+			return true
 		}
 	}
-	return last, true
+	return false
 }
