@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"strings"
 
+	"example.com/flashsale/internal/api"
 	"example.com/flashsale/pkg/problem"
 )
 
@@ -24,7 +25,8 @@ func HandleRest(mux *http.ServeMux, prefix string) {
 		}
 		list := strings.Join(allowed, ", ")
 		w.Header().Set("Allow", list)
-		refusal := problem.Invalid("this route takes only %s", list)
-		sendProblem(w, http.StatusMethodNotAllowed, encodeProblem(http.StatusMethodNotAllowed, refusal.Problem))
+		body := api.NewProblem(problem.Invalid("this route takes only %s", list).Problem)
+		body.Status, body.Title = http.StatusMethodNotAllowed, http.StatusText(http.StatusMethodNotAllowed)
+		sendProblem(w, body.Status, Encode(body))
 	})
 }

@@ -5,24 +5,10 @@ import (
 	"log/slog"
 	"net/http"
 
+	"example.com/flashsale/internal/api"
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
-
-// problemBody is an RFC 9457 problem. Its type is about:blank, so its title is the status's.
-type problemBody struct {
-	Title  string     `json:"title"`
-	Status int        `json:"status"`
-	Code   string     `json:"code"`
-	Detail string     `json:"detail"`
-	Errors []cellNote `json:"errors,omitempty"`
-}
-
-type cellNote struct {
-	Row     int32  `json:"row"`
-	Column  string `json:"column"`
-	Message string `json:"message"`
-}
 
 // stockRefusal is how a code is answered when there is no more to say. Crowds get these, so they are
 // encoded once.
@@ -33,7 +19,7 @@ type stockRefusal struct {
 }
 
 var (
-	problemType   = []string{"application/problem+json"}
+	problemType   = []string{api.ProblemType}
 	retryAfter    = []string{"1"}
 	bearer        = []string{"Bearer"}
 	stockRefusals = newStockRefusals()
@@ -41,28 +27,29 @@ var (
 
 func newStockRefusals() []stockRefusal {
 	refusals := make([]stockRefusal, len(pb.Code_name))
-	add := func(code pb.Code, status int, detail string) {
+	add := func(code pb.Code, detail string) {
 		err := problem.New(code, "%s", detail)
-		refusals[code] = stockRefusal{status, err, encodeProblem(status, err.Problem)}
+		body := api.NewProblem(err.Problem)
+		refusals[code] = stockRefusal{body.Status, err, Encode(body)}
 	}
-	add(pb.Code_CODE_INVALID_REQUEST, http.StatusBadRequest, "the request is not valid")
-	add(pb.Code_CODE_UNAUTHENTICATED, http.StatusUnauthorized, "send a valid token as Authorization: Bearer")
-	add(pb.Code_CODE_BAD_CODE, http.StatusForbidden, "the order code has expired or is not for this shopper and sale; ask for a new one")
-	add(pb.Code_CODE_NOT_ELIGIBLE, http.StatusForbidden, "this shopper may not enter this sale")
-	add(pb.Code_CODE_NOT_FOUND, http.StatusNotFound, "there is no such thing")
-	add(pb.Code_CODE_NOT_STARTED, http.StatusConflict, "the sale has not started")
-	add(pb.Code_CODE_ENDED, http.StatusConflict, "the sale has ended")
-	add(pb.Code_CODE_PAUSED, http.StatusConflict, "the sale is paused")
-	add(pb.Code_CODE_SOLD_OUT, http.StatusConflict, "the sale is sold out")
-	add(pb.Code_CODE_PRICE_CHANGED, http.StatusConflict, "the price has changed; show the new one and ask again")
-	add(pb.Code_CODE_ADDRESS_REQUIRED, http.StatusConflict, "this sale needs a default address")
-	add(pb.Code_CODE_LIMIT_REACHED, http.StatusConflict, "this shopper has won in this sale as often as one may")
-	add(pb.Code_CODE_CONFLICT, http.StatusConflict, "the request does not fit the present state")
-	add(pb.Code_CODE_TOO_LARGE, http.StatusRequestEntityTooLarge, "the request is too large")
-	add(pb.Code_CODE_RATE_LIMITED, http.StatusTooManyRequests, "too many requests; slow down")
-	add(pb.Code_CODE_BUSY, http.StatusServiceUnavailable, "the system cannot answer just now; try again")
-	add(pb.Code_CODE_INTERNAL, http.StatusInternalServerError, "the request hit a fault in the service")
-	add(pb.Code_CODE_INVALID_FILE, http.StatusUnprocessableEntity, "the file has mistakes, and nothing was imported")
+	add(pb.Code_CODE_INVALID_REQUEST, "the request is not valid")
+	add(pb.Code_CODE_UNAUTHENTICATED, "send a valid token as Authorization: Bearer")
+	add(pb.Code_CODE_BAD_CODE, "the order code has expired or is not for this shopper and sale; ask for a new one")
+	add(pb.Code_CODE_NOT_ELIGIBLE, "this shopper may not enter this sale")
+	add(pb.Code_CODE_NOT_FOUND, "there is no such thing")
+	add(pb.Code_CODE_NOT_STARTED, "the sale has not started")
+	add(pb.Code_CODE_ENDED, "the sale has ended")
+	add(pb.Code_CODE_PAUSED, "the sale is paused")
+	add(pb.Code_CODE_SOLD_OUT, "the sale is sold out")
+	add(pb.Code_CODE_PRICE_CHANGED, "the price has changed; show the new one and ask again")
+	add(pb.Code_CODE_ADDRESS_REQUIRED, "this sale needs a default address")
+	add(pb.Code_CODE_LIMIT_REACHED, "this shopper has won in this sale as often as one may")
+	add(pb.Code_CODE_CONFLICT, "the request does not fit the present state")
+	add(pb.Code_CODE_TOO_LARGE, "the request is too large")
+	add(pb.Code_CODE_RATE_LIMITED, "too many requests; slow down")
+	add(pb.Code_CODE_BUSY, "the system cannot answer just now; try again")
+	add(pb.Code_CODE_INTERNAL, "the request hit a fault in the service")
+	add(pb.Code_CODE_INVALID_FILE, "the file has mistakes, and nothing was imported")
 	return refusals
 }
 
@@ -95,7 +82,7 @@ func WriteProblem(w http.ResponseWriter, refusal *pb.Problem) {
 	usual := stock(refusal.Code)
 	body := usual.body
 	if refusal != usual.err.Problem && refusal.Detail != "" {
-		body = encodeProblem(usual.status, refusal)
+		body = Encode(api.NewProblem(refusal))
 	}
 	sendProblem(w, usual.status, body)
 }
@@ -110,12 +97,4 @@ func sendProblem(w http.ResponseWriter, status int, body []byte) {
 		header["Www-Authenticate"] = bearer
 	}
 	send(w, status, body)
-}
-
-func encodeProblem(status int, refusal *pb.Problem) []byte {
-	body := problemBody{Title: http.StatusText(status), Status: status, Code: pb.Codes.Name(refusal.Code), Detail: refusal.Detail}
-	for _, note := range refusal.Errors {
-		body.Errors = append(body.Errors, cellNote{note.Row, note.Column, note.Message})
-	}
-	return Encode(body)
 }

@@ -1,0 +1,90 @@
+package shopper
+
+import (
+	"context"
+	"time"
+
+	"example.com/flashsale/pkg/batch"
+	"example.com/flashsale/pkg/problem"
+	pb "example.com/flashsale/proto/flashsale/v1"
+)
+
+const (
+	// callTimeout bounds a call to a service, with its wait for a batch.
+	callTimeout = 5 * time.Second
+	// maxWaitingBatches full batches may wait for each kind of call. The surplus is told busy at once.
+	maxWaitingBatches = 16
+	// batchesInFlight lets one batch gather and travel while another is worked on. More would only make
+	// the batches smaller.
+	batchesInFlight = 2
+)
+
+// batches has a batcher for each call that crowds make, so that a flood of one kind starves no other.
+type batches struct {
+	codes    *batch.Batcher[*pb.CodeRequest, *pb.CodeResult]
+	entries  *batch.Batcher[*pb.EntryRequest, *pb.Status]
+	polls    *batch.Batcher[*pb.Entrant, *pb.Status]
+	orders   *batch.Batcher[*pb.OrderRef, *pb.OrderResult]
+	confirms *batch.Batcher[*pb.Confirmation, *pb.OrderResult]
+	cancels  *batch.Batcher[*pb.OrderRef, *pb.OrderResult]
+	payments *batch.Batcher[*pb.Payment, *pb.OrderResult]
+}
+
+func newBatches(d Deps) *batches {
+	return &batches{
+		codes: newBatcher(d, "codes", func(ctx context.Context, items []*pb.CodeRequest) ([]*pb.CodeResult, error) {
+			reply, err := d.Seckill.IssueCodes(ctx, &pb.IssueCodesRequest{Requests: items})
+			return reply.GetResults(), err
+		}),
+		entries: newBatcher(d, "entries", func(ctx context.Context, items []*pb.EntryRequest) ([]*pb.Status, error) {
+			reply, err := d.Seckill.Enter(ctx, &pb.EnterRequest{Requests: items})
+			return reply.GetStatuses(), err
+		}),
+		polls: newBatcher(d, "polls", func(ctx context.Context, items []*pb.Entrant) ([]*pb.Status, error) {
+			reply, err := d.Seckill.GetEntries(ctx, &pb.GetEntriesRequest{Entrants: items})
+			return reply.GetStatuses(), err
+		}),
+		orders: newBatcher(d, "order_reads", func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
+			reply, err := d.Orders.GetOrders(ctx, &pb.GetOrdersRequest{Orders: items})
+			return reply.GetResults(), err
+		}),
+		confirms: newBatcher(d, "confirms", func(ctx context.Context, items []*pb.Confirmation) ([]*pb.OrderResult, error) {
+			reply, err := d.Orders.ConfirmOrders(ctx, &pb.ConfirmOrdersRequest{Confirmations: items})
+			return reply.GetResults(), err
+		}),
+		cancels: newBatcher(d, "cancels", func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
+			reply, err := d.Orders.CancelOrders(ctx, &pb.CancelOrdersRequest{Orders: items})
+			return reply.GetResults(), err
+		}),
+		payments: newBatcher(d, "payments", func(ctx context.Context, items []*pb.Payment) ([]*pb.OrderResult, error) {
+			reply, err := d.Orders.ApplyPayments(ctx, &pb.ApplyPaymentsRequest{Payments: items})
+			return reply.GetResults(), err
+		}),
+	}
+}
+
+func newBatcher[In, Out any](d Deps, name string, run batch.Run[In, Out]) *batch.Batcher[In, Out] {
+	options := batch.Options[In]{
+		Name: name, MaxSize: pb.MaxBatch, MaxWaiting: maxWaitingBatches, InFlight: batchesInFlight, Timeout: callTimeout, Sizes: d.BatchSizes,
+	}
+	return batch.New(options, func(ctx context.Context, items []In) ([]Out, error) {
+		results, err := run(ctx, items)
+		// A refusal is unpacked from its gRPC status once for the batch, not once for each caller.
+		if err != nil {
+			if refusal, deliberate := problem.From(err); deliberate {
+				return nil, &problem.Error{Problem: refusal}
+			}
+		}
+		return results, err
+	})
+}
+
+func (b *batches) close() {
+	b.codes.Close()
+	b.entries.Close()
+	b.polls.Close()
+	b.orders.Close()
+	b.confirms.Close()
+	b.cancels.Close()
+	b.payments.Close()
+}

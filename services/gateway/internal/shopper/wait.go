@@ -1,0 +1,79 @@
+package shopper
+
+import (
+	"net/http"
+	"strconv"
+	"time"
+
+	"example.com/flashsale/pkg/loop"
+	"example.com/flashsale/pkg/problem"
+	pb "example.com/flashsale/proto/flashsale/v1"
+	"example.com/flashsale/services/gateway/internal/catalogue"
+	"example.com/flashsale/services/gateway/internal/httpio"
+)
+
+const (
+	// MaxWait is the longest that an answer is held. A longer ?wait= is cut to it.
+	MaxWait = 30 * time.Second
+	// rereadInterval catches what no push tells of: a lost last push, a move up the line, the sale's end.
+	rereadInterval = 5 * time.Second
+	// retryInterval takes its place after a read that failed, which may have used up the push.
+	retryInterval = 500 * time.Millisecond
+)
+
+func (a *API) awaitEntry(r request, sale *catalogue.Sale) error {
+	patience, err := patienceOf(r.Request)
+	if err != nil {
+		return err
+	}
+	// Watching begins before the first read, so that no change can fall between the two.
+	bell, leave := sale.Watch(r.shopper.ID)
+	defer leave()
+	status, err := a.poll(r, sale)
+	if err != nil {
+		return err
+	}
+	if status.State == pb.State_STATE_QUEUED || status.State == pb.State_STATE_WAITING {
+		status = a.awaitChange(r, sale, bell, status, patience)
+	}
+	writeEntry(r.w, http.StatusOK, status)
+	return nil
+}
+
+func patienceOf(r *http.Request) (time.Duration, error) {
+	query, err := httpio.Query(r)
+	if err != nil || !query.Has("wait") {
+		return 0, err
+	}
+	seconds, err := strconv.ParseUint(query.Get("wait"), 10, 32)
+	if err != nil {
+		return 0, problem.Invalid("wait must be a whole number of seconds; more than %d count as that", MaxWait/time.Second)
+	}
+	return min(time.Duration(seconds)*time.Second, MaxWait), nil
+}
+
+// awaitChange gives the shopper's status once it differs from the one known. When patience runs out or the
+// node stops, it gives the known one, and the client asks again.
+func (a *API) awaitChange(r request, sale *catalogue.Sale, bell loop.Bell, known *pb.Status, patience time.Duration) *pb.Status {
+	deadline, pause := r.now.Add(patience), rereadInterval
+	for bell != nil && time.Now().Before(deadline) {
+		select {
+		case <-bell:
+		case <-time.After(min(pause, time.Until(deadline))):
+		case <-a.Draining:
+			return known
+		case <-r.Context().Done():
+			return known
+		}
+		status, err := a.poll(r, sale)
+		switch {
+		case err != nil:
+			pause = retryInterval
+		case status.State != known.State || status.Position != known.Position:
+			return status
+		default:
+			pause = rereadInterval
+		}
+	}
+	return known
+}

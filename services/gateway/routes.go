@@ -1,0 +1,61 @@
+package gateway
+
+import (
+	"context"
+	"net/http"
+	"time"
+
+	"github.com/rs/cors"
+	"go.opentelemetry.io/contrib/instrumentation/net/http/otelhttp"
+
+	"example.com/flashsale/services/gateway/internal/admin"
+	"example.com/flashsale/services/gateway/internal/console"
+)
+
+const corsMaxAge = 2 * time.Hour
+
+func (s *Service) shopperRoutes(config Config, deps Deps) http.Handler {
+	mux := http.NewServeMux()
+	s.api.Mount(mux)
+	if deps.Demo != nil {
+		mux.Handle("/demo/", deps.Demo)
+	}
+	return traced(deps, allowOrigins(config.corsOrigins, mux))
+}
+
+func (s *Service) adminRoutes(config Config, deps Deps) (http.Handler, error) {
+	api := admin.New(config.admins(), admin.Deps{
+		Shop: deps.Shop, Activity: deps.Activity, Seckill: deps.Seckill, Orders: deps.Orders, Stock: deps.Stock,
+		Changed: s.showChange, Log: deps.Log,
+	})
+	routes, err := console.New(console.Deps{API: api, Admins: config.admins(), Secret: deps.Secret, Log: deps.Log})
+	return traced(deps, routes), err
+}
+
+// showChange has this node show an admin's change by the time that they are answered.
+func (s *Service) showChange(ctx context.Context) {
+	if err := s.catalogue.Refresh(ctx); err != nil {
+		s.log.WarnContext(ctx, "a change is stored, and this node will show it later", "error", err)
+	}
+}
+
+// allowOrigins lets the pages of those origins call the API. Logins are tokens, so cookies are never allowed.
+func allowOrigins(origins []string, next http.Handler) http.Handler {
+	if len(origins) == 0 {
+		return next
+	}
+	return cors.New(cors.Options{
+		AllowedOrigins: origins,
+		AllowedMethods: []string{http.MethodGet, http.MethodHead, http.MethodPost, http.MethodPut, http.MethodDelete},
+		AllowedHeaders: []string{"Authorization", "Content-Type", "If-None-Match", "Traceparent", "Tracestate"},
+		ExposedHeaders: []string{"ETag", "Retry-After", "X-Request-Id"},
+		MaxAge:         int(corsMaxAge.Seconds()),
+	}).Handler(next)
+}
+
+func traced(deps Deps, next http.Handler) http.Handler {
+	if !deps.Traced {
+		return next
+	}
+	return otelhttp.NewHandler(next, "gateway")
+}
