@@ -14,6 +14,7 @@ import (
 	"example.com/flashsale/services/gateway/internal/limit"
 	"example.com/flashsale/services/gateway/internal/login"
 	"example.com/flashsale/services/gateway/internal/shopper"
+	"example.com/flashsale/services/gateway/internal/storefront"
 )
 
 // Config is the gateway's settings.
@@ -28,6 +29,7 @@ type Config struct {
 	limits         limit.Config
 	challenge      defence.Config
 	admin          admin.Config
+	storefront     storefront.Config
 }
 
 // Flags declares the settings.
@@ -46,13 +48,16 @@ func (c *Config) Flags(flags *pflag.FlagSet) {
 	c.limits.Flags(flags)
 	c.challenge.Flags(flags)
 	c.admin.Flags(flags)
+	c.storefront.Flags(flags)
 }
 
 // Validate names each setting that is wrong.
 func (c *Config) Validate() error {
 	admins := c.admins()
 	_, badPaymentSecret := shopper.NewNoticeKeys(c.PaymentSecret)
-	errs := []error{c.login.Validate(c.JWTSecret), admins.Validate(), badPaymentSecret, c.limits.Validate(), c.challenge.Validate()}
+	errs := []error{
+		c.login.Validate(c.JWTSecret), admins.Validate(), badPaymentSecret, c.limits.Validate(), c.challenge.Validate(), c.storefront.Validate(),
+	}
 	for _, origin := range c.corsOrigins {
 		if parsed, err := url.Parse(origin); origin != "*" && (err != nil || parsed.Host == "" || origin != parsed.Scheme+"://"+parsed.Host) {
 			errs = append(errs, fmt.Errorf("FLASHSALE_CORS_ORIGINS: %q is not an origin such as https://shop.example, which has no path", origin))

@@ -10,6 +10,8 @@ import (
 
 	"example.com/flashsale/services/gateway/internal/admin"
 	"example.com/flashsale/services/gateway/internal/console"
+	"example.com/flashsale/services/gateway/internal/httpio"
+	"example.com/flashsale/services/gateway/internal/storefront"
 )
 
 const corsMaxAge = 2 * time.Hour
@@ -17,6 +19,7 @@ const corsMaxAge = 2 * time.Hour
 func (s *Service) shopperRoutes(config Config, deps Deps) http.Handler {
 	mux := http.NewServeMux()
 	s.api.Mount(mux)
+	mux.Handle("/", storefront.New(config.storefront, storefront.Deps{Demo: deps.Demo != nil}))
 	if deps.Demo != nil {
 		mux.Handle("/demo/", deps.Demo)
 	}
@@ -29,7 +32,7 @@ func (s *Service) adminRoutes(config Config, deps Deps) (http.Handler, error) {
 		Changed: s.showChange, Log: deps.Log,
 	})
 	routes, err := console.New(console.Deps{API: api, Admins: config.admins(), Secret: deps.Secret, Log: deps.Log})
-	return traced(deps, routes), err
+	return identified(traced(deps, routes)), err
 }
 
 // showChange has this node show an admin's change by the time that they are answered.
@@ -51,6 +54,13 @@ func allowOrigins(origins []string, next http.Handler) http.Handler {
 		ExposedHeaders: []string{"ETag", "Retry-After", "X-Request-Id"},
 		MaxAge:         int(corsMaxAge.Seconds()),
 	}).Handler(next)
+}
+
+// identified gives every request an id. Only the admin port can afford that.
+func identified(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		next.ServeHTTP(w, r.WithContext(httpio.Identify(r.Context(), w)))
+	})
 }
 
 func traced(deps Deps, next http.Handler) http.Handler {

@@ -27,9 +27,8 @@ type Config struct {
 	Tokens string
 }
 
-// Flags declares the settings.
+// Flags declares the named tokens. The gateway declares Token, which is part of its surface.
 func (c *Config) Flags(flags *pflag.FlagSet) {
-	c.Token.Flags(flags, "admin-token", "the bearer token of the admin API and the console; the log of admin actions calls its user \"admin\"")
 	flags.StringVar(&c.Tokens, tokensFlag, "",
 		"more admin tokens, as `name=token,…`, so that the log of admin actions says who did what; a name may stand twice during a rotation")
 }
