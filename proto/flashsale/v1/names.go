@@ -13,6 +13,7 @@ var (
 	States        = newNames[State](State_name)
 	Checkouts     = newNames[Checkout](Checkout_name)
 	PaymentStates = newNames[PaymentState](PaymentState_name)
+	Verdicts      = newNames[Verdict](Verdict_name)
 	DateOrders    = newNames[DateOrder](DateOrder_name)
 	ImportChanges = newNames[ImportChange](ImportChange_name)
 )

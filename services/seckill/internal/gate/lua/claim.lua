@@ -1,0 +1,77 @@
+-- Pops units for entries, in order, and writes a provisional order for each winner. Safe to repeat: an
+-- entry that is settled, has a claim or was replaced by a newer one is skipped.
+-- ARGV: 1 whether the entries come from the line, 2 the sale's count of admissions up to the last of
+--       them, 3 the units that they want in all; then for each entry: shopper, id, price, quantity,
+--       time of admission, join the line, fingerprint
+-- List: pairs of a shopper and a claim, 'holder', or 'line' and the entry's id. The claims are all that
+--       are open, so that those of a worker that died are finished too. A claim is the entry's id,
+--       whether it is from the line, the price, and the units, with spaces between. Nothing unless the
+--       sale is workable
+if not workable then return reply() end
+
+local from_line = ARGV[1] == '1'
+local before_draw = not from_line and sale.draw_at > 0 and sale.drawn == 0
+local deal = ' ' .. ARGV[1] .. ' ' .. string.format('%.0f', sale.price) .. ' '
+
+local answers, busy = redis.call('HGETALL', CLAIMS), {}
+for i = 1, #answers, 2 do
+  busy[answers[i]] = true
+end
+
+local records = read(STATUS, 4, 7)
+local free = ARGV[3] == '0' and {} or redis.call('LRANGE', STOCK, 0, ARGV[3] - 1)
+local popped, claims, losers, holders, settled = 0, {}, {}, {}, {}
+
+for i = 4, #ARGV, 7 do
+  local shopper, id, fingerprint = ARGV[i], ARGV[i + 1], ARGV[i + 6]
+  local record = records[shopper]
+  -- With no record, Redis has lost the mark, and the entry still counts.
+  local awaited = from_line or not record or (state_of(record) == 'q' and id_of(record) == id)
+  if awaited and not busy[shopper] then
+    local price, quantity, at = tonumber(ARGV[i + 2]), tonumber(ARGV[i + 3]), tonumber(ARGV[i + 4])
+    local answer, loss
+    if record and LIVE[state_of(record)] then
+      answer = 'holder'
+    elseif sale.paused == 1 or at < sale.starts_at or at >= sale.ends_at or price < sale.price or quantity > sale.limit then
+      loss = 'c'
+    elseif not before_draw and popped + quantity <= #free then
+      answer = id .. deal .. table.concat(free, ' ', popped + 1, popped + quantity)
+      popped = popped + quantity
+      claims[#claims + 1] = shopper
+      claims[#claims + 1] = answer
+    elseif not from_line and (before_draw or ARGV[i + 5] == '1') then
+      answer = 'line ' .. id
+    else
+      loss = 's'
+    end
+
+    busy[shopper] = true
+    if answer then
+      answers[#answers + 1] = shopper
+      answers[#answers + 1] = answer
+      if not from_line then holders[#holders + 1] = fingerprint end
+    elseif not from_line then
+      losers[#losers + 1] = shopper
+      losers[#losers + 1] = restate(record or NO_RECORD, loss, id)
+      settled[#settled + 1] = fingerprint
+    end
+  end
+end
+
+write('HSET', STATUS, losers)
+if popped > 0 then
+  redis.call('LTRIM', STOCK, popped, -1)
+  write('HSET', CLAIMS, claims)
+  expire_later(CLAIMS)
+  set({ available = sale.available - popped })
+end
+if #holders > 0 then
+  redis.call('APPEND', HOLDERS, table.concat(holders))
+  expire_later(HOLDERS)
+end
+if not from_line and #ARGV > 3 then
+  set({ claimed = math.max(sale.claimed, math.min(tonumber(ARGV[2]), sale.admitted)), oldest_at = tonumber(ARGV[#ARGV - 2]) })
+end
+-- Otherwise the flag can wait for the script that shows the wins.
+if #settled > 0 or (popped > 0 and sale.available == 0) then announce(table.concat(settled)) end
+return reply(answers)

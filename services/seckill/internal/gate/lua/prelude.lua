@@ -1,0 +1,113 @@
+-- Goes before every script. Redis does not undo a script that fails, so each refuses before it writes.
+-- `run` is set above this text. It names the history of this server's data, and differs after a restart
+-- or a failover, either of which may have lost writes.
+
+local META = KEYS[1] -- hash: the terms, the marker and the counters
+local STOCK = KEYS[2] -- list: the numbers of the free units
+local STATUS = KEYS[3] -- hash: shopper to record. The empty name is always there
+local CLAIMS = KEYS[4] -- hash: shopper to provisional order, until SQL has given its verdict
+local HOLDERS = KEYS[5] -- string: four bytes for everyone who has had units or a place in the line
+local NEXT_STOCK, NEXT_HOLDERS = KEYS[6], KEYS[7] -- filled by a rebuild
+
+local clock = redis.call('TIME')
+local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
+
+local TEXT = { terms = true, run = true, builder = true }
+local sale = setmetatable({}, { __index = function() return 0 end })
+local fields = redis.call('HGETALL', META)
+for i = 1, #fields, 2 do
+  sale[fields[i]] = TEXT[fields[i]] and fields[i + 1] or tonumber(fields[i + 1])
+end
+
+-- An empty list is no key at all, so the counter tells "sold out" from "lost".
+local loaded = sale.run == run
+  and redis.call('LLEN', STOCK) == sale.available
+  and redis.call('EXISTS', STATUS) == 1
+-- A rebuild that was begun must be finished before units move again.
+local workable = loaded and sale.builder == 0
+
+local function set(changes)
+  local arguments = {}
+  for name, value in pairs(changes) do
+    sale[name] = value
+    arguments[#arguments + 1] = name
+    arguments[#arguments + 1] = value
+  end
+  redis.call('HSET', META, unpack(arguments))
+end
+
+local function expire_later(key)
+  redis.call('PEXPIREAT', key, sale.keep_until)
+end
+
+-- Lua can pass on only so many values in one call. The number is even, to keep pairs together.
+local CHUNK = 1000
+
+local function write(command, key, values)
+  for i = 1, #values, CHUNK do
+    redis.call(command, key, unpack(values, i, math.min(i + CHUNK - 1, #values)))
+  end
+end
+
+-- Reads a hash's fields for the shoppers, at most CHUNK, who stand in ARGV from first at every stride.
+local function read(key, first, stride)
+  local shoppers = {}
+  for i = first, #ARGV, stride do
+    shoppers[#shoppers + 1] = ARGV[i]
+  end
+  local found = {}
+  if #shoppers > 0 then
+    for i, value in ipairs(redis.call('HMGET', key, unpack(shoppers))) do
+      found[shoppers[i]] = value
+    end
+  end
+  return found
+end
+
+-- A record is a letter for the state; the mark of the shopper's latest order, which is its attempt and
+-- five digits of version; the entry's id; and, for some states, a time. record.go has the letters.
+local NO_RECORD = 'n000000'
+local LIVE = { H = true, U = true, P = true }
+local PENDING = { q = true, w = true }
+local function state_of(record) return string.sub(record, 1, 1) end
+local function mark_of(record) return string.sub(record, 2, 7) end
+local function attempt_of(record) return tonumber(string.sub(record, 2, 2)) end
+local function id_of(record) return string.sub(record, 8, 27) end
+local function restate(record, state, id) return state .. mark_of(record) .. id end
+
+-- Gives the record that follows from the news of an order, or nil if the news is old.
+local function with_order(record, news)
+  if tonumber(mark_of(news)) <= tonumber(mark_of(record)) then return nil end
+  if PENDING[state_of(record)] and not LIVE[state_of(news)] and id_of(record) ~= id_of(news) then
+    -- The order is over, and the shopper has entered again.
+    return state_of(record) .. mark_of(news) .. string.sub(record, 8)
+  end
+  return news
+end
+
+-- Gives the record of a shopper whom SQL has in the line.
+local function with_place(record, id)
+  if LIVE[state_of(record)] then return nil end
+  return restate(record, 'w', id)
+end
+
+-- view.go reads these numbers, in this order.
+local function describe()
+  return table.concat({
+    loaded and 1 or 0, workable and 1 or 0, now, sale.generation, sale.version, sale.available, sale.stock,
+    sale.terms_version, redis.call('STRLEN', HOLDERS) / 4, redis.call('HLEN', STATUS) - 1, sale.admitted,
+    sale.admitted_at, sale.claimed, sale.oldest_at, sale.drained_at, sale.counted_at, sale.drift,
+    sale.shift_version, sale.lined, sale.drawn, redis.call('HLEN', CLAIMS),
+  }, ' ')
+end
+
+-- Tells every node of the new flag, and of the fingerprints of the shoppers whose status has changed.
+local function announce(settled)
+  set({ version = sale.version + 1 })
+  redis.call('PUBLISH', 'flashsale:flags', string.match(META, '{(.*)}') .. '\n' .. describe() .. '\n' .. settled)
+end
+
+-- Every script replies with the view, the terms, and a list of its own.
+local function reply(list)
+  return { describe(), sale.terms == 0 and '' or sale.terms, list or {} }
+end
