@@ -7,6 +7,8 @@ import (
 
 	"gorm.io/gorm"
 	"gorm.io/gorm/clause"
+
+	"example.com/flashsale/internal/draw"
 )
 
 const (
@@ -15,8 +17,10 @@ const (
 	// Entries in a draw are numbered from 1. The tail, which stands behind them in the order of arrival,
 	// is numbered from here.
 	tailStart = 1 << 32
-	// blocksPerWrite keeps a statement to about half a megabyte.
-	blocksPerWrite = 256
+	// listStart is the number of the first block of a draw's list. Those blocks are no part of the line.
+	listStart = 1 << 40
+	// blocksPerStatement keeps a statement or its answer below two megabytes.
+	blocksPerStatement = 256
 )
 
 // block is a stretch of the line. A seat is never removed, so drawn blocks are also the draw's result.
@@ -24,9 +28,17 @@ type block struct {
 	SaleID string `gorm:"primaryKey"`
 	Number int64  `gorm:"primaryKey;autoIncrement:false"`
 	Seats  packed[seat]
+	// Tickets has one for each seat, end to end, in a block of the draw's list.
+	Tickets []byte
 }
 
 func (block) TableName() string { return "line_blocks" }
+
+func (b *block) inList() bool { return b.Number >= listStart }
+
+func (b *block) ticket(index int) draw.Ticket {
+	return draw.Ticket(b.Tickets[index*len(draw.Ticket{}):])
+}
 
 // seatOf finds an entry's seat, or gives -1.
 func (b *block) seatOf(e *entry) int {
@@ -52,10 +64,14 @@ func (h *head) blockOfLot(lot uint64) int64 {
 }
 
 func (h *head) blockOf(e *entry) int64 {
-	if e.HasTicket {
+	switch {
+	case !e.HasTicket:
+		return e.Number / blockSeats
+	case h.Phase == drawn:
 		return h.blockOfLot(h.shuffle().Lot(e.ticket()))
+	default:
+		return listStart + e.Number/blockSeats
 	}
-	return e.Number / blockSeats
 }
 
 // tallyOf finds where a block's tally is, or would be. A block in which nobody waits has none.
@@ -76,7 +92,7 @@ func (h *head) blocksOf(tx *gorm.DB, entries []*entry) (map[int64]*block, error)
 		number := h.blockOf(e)
 		blocks[number] = &block{SaleID: h.SaleID, Number: number}
 	}
-	stored, err := findIn[block](tx, h.SaleID, "number", slices.Collect(maps.Keys(blocks)))
+	stored, err := findIn[block](tx, h.SaleID, byNumber, slices.Collect(maps.Keys(blocks)))
 	for _, b := range stored {
 		blocks[b.Number] = b
 	}
@@ -86,6 +102,9 @@ func (h *head) blocksOf(tx *gorm.DB, entries []*entry) (map[int64]*block, error)
 // writeBlocks stores blocks and tallies them. The caller saves the head.
 func (h *head) writeBlocks(tx *gorm.DB, blocks []*block) error {
 	for _, b := range blocks {
+		if b.inList() {
+			continue
+		}
 		index, found := h.tallyOf(b.Number)
 		waiting, smallest := count(b.Seats)
 		switch fresh := newTally(b.Number, waiting, smallest); {
@@ -100,7 +119,7 @@ func (h *head) writeBlocks(tx *gorm.DB, blocks []*block) error {
 	if len(blocks) == 0 {
 		return nil
 	}
-	return tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(blocks, blocksPerWrite).Error
+	return tx.Clauses(clause.OnConflict{UpdateAll: true}).CreateInBatches(blocks, blocksPerStatement).Error
 }
 
 // reseat edits each entry's block, in order.
@@ -115,7 +134,13 @@ func (h *head) reseat(tx *gorm.DB, entries []*entry, edit func(*block, *entry)) 
 	return h.writeBlocks(tx, slices.Collect(maps.Values(blocks)))
 }
 
-func sit(b *block, e *entry) { b.Seats = append(b.Seats, newSeat(e.Number, e.Quantity)) }
+func sit(b *block, e *entry) {
+	b.Seats = append(b.Seats, newSeat(e.Number, e.Quantity))
+	if b.inList() {
+		ticket := e.ticket()
+		b.Tickets = append(b.Tickets, ticket[:]...)
+	}
+}
 
 func vacate(b *block, e *entry) {
 	if index := b.seatOf(e); index >= 0 {

@@ -42,12 +42,22 @@ func (e *entry) proto() *pb.Entry {
 // keysPerQuery stays below 1,000, from where MariaDB turns a list of keys into a join.
 const keysPerQuery = 500
 
-// findIn reads a sale's rows that have one of the keys in that column.
-func findIn[Row entry | block, Key int64 | string](tx *gorm.DB, saleID, column string, keys []Key) ([]*Row, error) {
+// lookup is a condition on a sale and a list of keys.
+type lookup string
+
+// Without the plus, SQLite would walk all of the sale's entries by their primary key. MySQL ignores it.
+const (
+	byNumber  lookup = "sale_id = ? AND number IN ?"
+	byEntryID lookup = "+sale_id = ? AND entry_id IN ?"
+	byUserID  lookup = "+sale_id = ? AND user_id IN ?"
+)
+
+// findIn reads a sale's rows that have one of the keys.
+func findIn[Row entry | block, Key int64 | string](tx *gorm.DB, saleID string, by lookup, keys []Key) ([]*Row, error) {
 	var all []*Row
 	for some := range slices.Chunk(keys, keysPerQuery) {
 		var rows []*Row
-		if err := tx.Where("sale_id = ? AND "+column+" IN ?", saleID, some).Find(&rows).Error; err != nil {
+		if err := tx.Where(string(by), saleID, some).Find(&rows).Error; err != nil {
 			return nil, err
 		}
 		all = append(all, rows...)
@@ -57,7 +67,7 @@ func findIn[Row entry | block, Key int64 | string](tx *gorm.DB, saleID, column s
 
 // waitingEntries reads the entries under which these shoppers wait.
 func waitingEntries(tx *gorm.DB, saleID string, userIDs []string) ([]*entry, error) {
-	entries, err := findIn[entry](tx, saleID, "user_id", slices.Compact(slices.Sorted(slices.Values(userIDs))))
+	entries, err := findIn[entry](tx, saleID, byUserID, slices.Compact(slices.Sorted(slices.Values(userIDs))))
 	return slices.DeleteFunc(entries, func(e *entry) bool { return e.State != waiting }), err
 }
 
@@ -68,7 +78,7 @@ func seated(tx *gorm.DB, saleID string, seats []seat) ([]*entry, error) {
 	for i, s := range seats {
 		numbers[i], indexes[s.number()] = s.number(), i
 	}
-	entries, err := findIn[entry](tx, saleID, "number", numbers)
+	entries, err := findIn[entry](tx, saleID, byNumber, numbers)
 	slices.SortFunc(entries, func(a, b *entry) int { return indexes[a.Number] - indexes[b.Number] })
 	return entries, err
 }
@@ -79,7 +89,7 @@ func updateEntries[Value string | bool | pb.State](tx *gorm.DB, entries []*entry
 		for i, e := range some {
 			numbers[i] = e.Number
 		}
-		if err := tx.Model(&entry{}).Where("sale_id = ? AND number IN ?", some[0].SaleID, numbers).Update(column, value).Error; err != nil {
+		if err := tx.Model(&entry{}).Where(string(byNumber), some[0].SaleID, numbers).Update(column, value).Error; err != nil {
 			return err
 		}
 	}

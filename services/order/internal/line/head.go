@@ -45,7 +45,7 @@ type head struct {
 	DueAtMs int64
 
 	Tallies packed[tally]
-	// Leavers left during the shuffle, when their seats may not exist yet.
+	// Leavers left during the shuffle, when the list must not change and their seats in the line may not exist.
 	Leavers packed[seat]
 }
 

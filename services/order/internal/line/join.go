@@ -68,11 +68,11 @@ func (h *head) newEntries(tx *gorm.DB, admissions []*pb.Admission) ([]*entry, er
 			entryIDs, userIDs = append(entryIDs, e.Id), append(userIDs, e.UserId)
 		}
 	}
-	repeats, err := findIn[entry](tx, h.SaleID, "entry_id", entryIDs)
+	repeats, err := findIn[entry](tx, h.SaleID, byEntryID, entryIDs)
 	if err != nil {
 		return nil, err
 	}
-	earlier, err := findIn[entry](tx, h.SaleID, "user_id", userIDs)
+	earlier, err := findIn[entry](tx, h.SaleID, byUserID, userIDs)
 	if err != nil {
 		return nil, err
 	}
@@ -101,12 +101,11 @@ func wellFormed(e *pb.Entry) bool {
 		e.Quantity >= 1 && e.Quantity <= pb.MaxLimit
 }
 
-// add numbers and stores entries. Those in the tail sit down at once, and the others when they are drawn.
+// add numbers entries, and seats them in the draw's list or in the tail.
 func (h *head) add(tx *gorm.DB, entries []*entry) error {
 	if len(entries) == 0 {
 		return nil
 	}
-	var tail []*entry
 	for _, e := range entries {
 		if e.HasTicket {
 			h.Tickets++
@@ -115,12 +114,11 @@ func (h *head) add(tx *gorm.DB, entries []*entry) error {
 		} else {
 			e.Number = tailStart + h.TailLength
 			h.TailLength++
-			tail = append(tail, e)
 		}
 	}
 	h.Waiting += int64(len(entries))
 	if err := tx.CreateInBatches(entries, entriesPerInsert).Error; err != nil {
 		return err
 	}
-	return h.reseat(tx, tail, sit)
+	return h.reseat(tx, entries, sit)
 }

@@ -53,12 +53,12 @@ func dismiss(tx *gorm.DB, saleID string, userIDs []string, state pb.State) error
 func (h *head) remove(tx *gorm.DB, entries []*entry, state pb.State) error {
 	var withSeat, unlisted []*entry
 	for _, e := range entries {
-		switch {
-		case !e.HasTicket || h.Phase == drawn:
-			withSeat = append(withSeat, e)
-		case h.Phase == sealed:
+		if e.HasTicket && h.Phase == sealed {
 			h.Leavers = append(h.Leavers, newSeat(e.Number, 0))
-		default:
+			continue
+		}
+		withSeat = append(withSeat, e)
+		if e.HasTicket && h.Phase == open {
 			unlisted = append(unlisted, e)
 		}
 	}

@@ -3,8 +3,8 @@
 // Three tables hold it. An entry says who joined and what for. A block holds the seats of about 256
 // entries, in the order of the line. A sale's head has a tally of each block: how many wait there, and
 // the smallest quantity that one of them wants. So a position, or the next shopper who can be served,
-// costs the head and one block however long the line is, and a draw writes blocks without touching an
-// entry. Every change locks the head first.
+// costs the head and one block however long the line is. A draw's list is kept in blocks too, and the
+// shuffle turns those into blocks of the line without touching an entry. Every change locks the head first.
 package line
 
 import (

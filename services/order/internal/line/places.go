@@ -31,7 +31,7 @@ func (l *Line) GetPlaces(ctx context.Context, request *pb.GetPlacesRequest) (*pb
 	}
 
 	err := l.db.Snapshot(ctx, func(tx *gorm.DB) error {
-		entries, err := findIn[entry](tx, request.SaleId, "user_id", userIDs)
+		entries, err := findIn[entry](tx, request.SaleId, byUserID, userIDs)
 		if err != nil {
 			return err
 		}

@@ -20,8 +20,6 @@ const (
 	lease = 3 * time.Second
 	// passBlocks is how many blocks one pass over the list fills: two million seats in 40 MB.
 	passBlocks = 8192
-	// scanStep is how many entries one query reads.
-	scanStep = 20_000
 )
 
 // runDueDraws takes up each sealed draw that no other node is working on.
@@ -125,7 +123,10 @@ func (s *shuffler) shuffle(ctx context.Context) error {
 
 func (s *shuffler) digestList(ctx context.Context) error {
 	seal := draw.NewSeal()
-	if err := s.scan(ctx, func(e *entry) { seal.Add(draw.Entry{Ticket: e.ticket(), Quantity: uint32(e.Quantity)}) }); err != nil {
+	err := s.scan(ctx, func(ticket draw.Ticket, listed seat) {
+		seal.Add(draw.Entry{Ticket: ticket, Quantity: uint32(listed.quantity())})
+	})
+	if err != nil {
 		return err
 	}
 	return s.step(ctx, func(_ *gorm.DB, h *head) error {
@@ -152,16 +153,16 @@ func (s *shuffler) fillBlocks(ctx context.Context) error {
 		// Four standard deviations of room, so that hardly a pile has to grow.
 		piles[i] = make([]drawnSeat, 0, blockSeats+blockSeats/4)
 	}
-	err := s.scan(ctx, func(e *entry) {
-		lot := shuffle.Lot(e.ticket())
+	err := s.scan(ctx, func(ticket draw.Ticket, listed seat) {
+		lot := shuffle.Lot(ticket)
 		if i := s.head.blockOfLot(lot) - first; i >= 0 && i < int64(len(piles)) {
-			piles[i] = append(piles[i], drawnSeat{lot, newSeat(e.Number, e.Quantity)})
+			piles[i] = append(piles[i], drawnSeat{lot, listed})
 		}
 	})
 	if err != nil {
 		return err
 	}
-	for some := range slices.Chunk(piles, blocksPerWrite) {
+	for some := range slices.Chunk(piles, blocksPerStatement) {
 		blocks := make([]*block, len(some))
 		for i, pile := range some {
 			slices.SortFunc(pile, drawnSeat.compare)
@@ -181,33 +182,25 @@ func (s *shuffler) fillBlocks(ctx context.Context) error {
 	return nil
 }
 
-// scan visits the sealed list in the order of its tickets. It fills in only what a ticket and a seat need.
-func (s *shuffler) scan(ctx context.Context, visit func(*entry)) error {
-	for from := int64(1); from <= s.head.LastTicket; from += scanStep {
-		if err := s.scanFrom(ctx, from, visit); err != nil {
+// scan visits the sealed list in the order of its tickets.
+func (s *shuffler) scan(ctx context.Context, visit func(draw.Ticket, seat)) error {
+	for from := int64(listStart); from <= listStart+s.head.LastTicket/blockSeats; from += blocksPerStatement {
+		var blocks []*block
+		err := s.line.db.Read(ctx).Where("sale_id = ? AND number >= ? AND number < ?", s.head.SaleID, from, from+blocksPerStatement).
+			Order("number").Find(&blocks).Error
+		if err != nil {
 			return err
+		}
+		for _, b := range blocks {
+			for i, listed := range b.Seats {
+				if listed.taken() {
+					visit(b.ticket(i), listed)
+				}
+			}
 		}
 		if err := s.keepLease(ctx); err != nil {
 			return err
 		}
 	}
 	return nil
-}
-
-func (s *shuffler) scanFrom(ctx context.Context, from int64, visit func(*entry)) error {
-	rows, err := s.line.db.Read(ctx).Model(&entry{}).Select("number", "entry_id", "quantity").
-		Where("sale_id = ? AND number >= ? AND number < ? AND has_ticket", s.head.SaleID, from, from+scanStep).
-		Order("number").Rows()
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	var e entry
-	for rows.Next() {
-		if err := rows.Scan(&e.Number, &e.EntryID, &e.Quantity); err != nil {
-			return err
-		}
-		visit(&e)
-	}
-	return rows.Err()
 }

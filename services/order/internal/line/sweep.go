@@ -11,7 +11,7 @@ const (
 	// keep is how long after a sale's end its line and its draw stay.
 	keep = 90 * 24 * time.Hour
 	// sweepStep is how many rows one transaction deletes.
-	sweepStep = 1000
+	sweepStep = 500
 )
 
 // sweep deletes the lines of sales that ended long ago. The head goes last, so that a sweep which is cut

@@ -39,5 +39,6 @@ CREATE TABLE IF NOT EXISTS line_blocks (
   sale_id VARBINARY(64) NOT NULL,
   number  BIGINT NOT NULL,
   seats   MEDIUMBLOB,
+  tickets MEDIUMBLOB,
   PRIMARY KEY (sale_id, number)
 ) ENGINE = InnoDB;

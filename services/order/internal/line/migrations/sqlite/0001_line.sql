@@ -39,5 +39,6 @@ CREATE TABLE line_blocks (
   sale_id TEXT NOT NULL,
   number  INTEGER NOT NULL,
   seats   BLOB,
+  tickets BLOB,
   PRIMARY KEY (sale_id, number)
 );
