@@ -1,6 +1,7 @@
 package shopper
 
 import (
+	"math"
 	"net/http"
 	"strconv"
 	"time"
@@ -45,11 +46,11 @@ func patienceOf(r *http.Request) (time.Duration, error) {
 	if err != nil || !query.Has("wait") {
 		return 0, err
 	}
-	seconds, err := strconv.ParseUint(query.Get("wait"), 10, 32)
-	if err != nil {
-		return 0, problem.Invalid("wait must be a whole number of seconds; more than %d count as that", MaxWait/time.Second)
+	seconds, err := strconv.ParseFloat(query.Get("wait"), 64)
+	if err != nil || seconds < 0 || math.IsNaN(seconds) {
+		return 0, problem.Invalid("wait must be a number of seconds from 0 to %g", MaxWait.Seconds())
 	}
-	return min(time.Duration(seconds)*time.Second, MaxWait), nil
+	return time.Duration(min(seconds, MaxWait.Seconds()) * float64(time.Second)), nil
 }
 
 // awaitChange gives the shopper's status once it differs from the one known. When patience runs out or the
