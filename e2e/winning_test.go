@@ -27,7 +27,7 @@ func TestFranticTappingWinsOnce(t *testing.T) {
 	const taps = 100
 	// Without the rate limit, all of the taps reach the stock together.
 	unlimited := []shop.Option{
-		shop.Set("FLASHSALE_RATE_LIMIT", "100000"), shop.Set("FLASHSALE_POLL_RATE_LIMIT", "100000"), shop.Nodes(shop.Gateway, 2),
+		shop.Set("FLASHSALE_RATE_LIMIT", "0"), shop.Set("FLASHSALE_POLL_RATE_LIMIT", "0"), shop.Nodes(shop.Gateway, 2),
 	}
 	shop.StartInBothModes(t, func(t *testing.T, s *shop.Shop) {
 		sale := s.OpenSale(t, shop.Stock(100), shop.StartsIn(time.Hour))

@@ -68,6 +68,25 @@ func (a Admin) Orders(query Query) Reply[Page[Order]] {
 	return List[Order](a.Client, "/admin/v1/orders", query)
 }
 
+// Order is GET /admin/v1/orders/{id}.
+func (a Admin) Order(id string) Reply[Order] {
+	return Call[Order](a.Client, http.MethodGet, "/admin/v1/orders/"+id, nil)
+}
+
+// CancelOrder is POST /admin/v1/orders/{id}/cancel.
+func (a Admin) CancelOrder(id string, restock bool) Reply[Order] {
+	return a.revoke(id, "cancel", restock)
+}
+
+// RefundOrder is POST /admin/v1/orders/{id}/refund.
+func (a Admin) RefundOrder(id string, restock bool) Reply[Order] {
+	return a.revoke(id, "refund", restock)
+}
+
+func (a Admin) revoke(id, action string, restock bool) Reply[Order] {
+	return Call[Order](a.Client, http.MethodPost, "/admin/v1/orders/"+id+"/"+action, map[string]bool{"restock": restock})
+}
+
 // ExportOrders is GET /admin/v1/orders.csv. The file is the reply's Body.
 func (a Admin) ExportOrders(query Query) Reply[NoValue] {
 	return a.Do(http.MethodGet, query.on("/admin/v1/orders.csv"), nil)

@@ -1,9 +1,6 @@
 package shop
 
-import (
-	"encoding/json"
-	"time"
-)
+import "time"
 
 // State is the state of an entry, an order, a payment or a sale.
 type State string
@@ -56,6 +53,12 @@ type Attribute struct {
 	Value string `json:"value"`
 }
 
+// Eligibility admits only shoppers whose token has one of the values in a claim.
+type Eligibility struct {
+	Claim  string   `json:"claim"`
+	Values []string `json:"values"`
+}
+
 // SaleFields are what an admin sets. A zero field is not sent.
 type SaleFields struct {
 	SKU         string      `json:"sku,omitzero"`
@@ -74,6 +77,8 @@ type SaleFields struct {
 	PaySeconds  int         `json:"pay_seconds,omitzero"`
 	Checkout    string      `json:"checkout,omitzero"`
 	DrawAt      time.Time   `json:"draw_at,omitzero"`
+	Eligibility Eligibility `json:"eligibility,omitzero"`
+	Challenge   bool        `json:"challenge,omitzero"`
 	// Version makes an edit conditional.
 	Version int64 `json:"version,omitzero"`
 }
@@ -82,8 +87,12 @@ type SaleFields struct {
 type Sale struct {
 	ID string `json:"id"`
 	SaleFields
-	Available int   `json:"available"`
-	State     State `json:"state"`
+	Available      int    `json:"available"`
+	State          State  `json:"state"`
+	DrawCommitment string `json:"draw_commitment"`
+	// Only admins see these.
+	Loaded  bool `json:"loaded"`
+	Backlog int  `json:"backlog"`
 }
 
 // Ledger counts a sale's units.
@@ -108,6 +117,7 @@ type Entry struct {
 	ExpiresAt    time.Time `json:"expires_at"`
 	RetryAfterMS int       `json:"retry_after_ms"`
 	Position     int       `json:"position"`
+	Ticket       string    `json:"ticket"`
 }
 
 // Order is a win and what became of it.
@@ -149,10 +159,10 @@ type Payment struct {
 
 // Event is an item of the order event feed.
 type Event struct {
-	ID        string          `json:"id"`
-	Type      string          `json:"type"`
-	Timestamp time.Time       `json:"timestamp"`
-	Data      json.RawMessage `json:"data"`
+	ID        string    `json:"id"`
+	Type      string    `json:"type"`
+	Timestamp time.Time `json:"timestamp"`
+	Data      Order     `json:"data"`
 }
 
 // Import is the result of an import.
