@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"google.golang.org/protobuf/proto"
@@ -67,7 +68,7 @@ type Row struct {
 func (r *Reader) Read(data []byte) (*File, error) {
 	file, err := r.read(data)
 	if err != nil && !errors.Is(err, sheet.ErrTooLarge) {
-		return &File{Mistakes: []*pb.CellNote{Note(0, "", err.Error())}}, nil
+		return &File{Mistakes: []*pb.CellNote{Note(0, "", strings.ToValidUTF8(err.Error(), "?"))}}, nil
 	}
 	return file, err
 }

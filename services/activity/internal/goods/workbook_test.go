@@ -3,6 +3,7 @@ package goods_test
 import (
 	"archive/zip"
 	"bytes"
+	"io/fs"
 	"strconv"
 	"strings"
 	"testing"
@@ -67,6 +68,25 @@ func zipOfZeros(t *testing.T, size int) string {
 	return file.String()
 }
 
+// rewrite changes the text of every part of a workbook.
+func rewrite(t *testing.T, workbook string, change func(part string) string) string {
+	t.Helper()
+	source, err := zip.NewReader(strings.NewReader(workbook), int64(len(workbook)))
+	must(t, err)
+	var file bytes.Buffer
+	archive := zip.NewWriter(&file)
+	for _, entry := range source.File {
+		content, err := fs.ReadFile(source, entry.Name)
+		must(t, err)
+		part, err := archive.Create(entry.Name)
+		must(t, err)
+		_, err = part.Write([]byte(change(string(content))))
+		must(t, err)
+	}
+	must(t, archive.Close())
+	return file.String()
+}
+
 func sampleCells(t *testing.T) [][]any {
 	t.Helper()
 	rows := [][]any{{"sku", "title", "price", "list_price", "stock", "limit", "starts_at", "ends_at"}}
@@ -101,6 +121,14 @@ func TestSheetIsChosenOnlyWhenItIsPlain(t *testing.T) {
 	wantSampleGoods(t, read(t, save(t, book), &pb.ImportOptions{Sheet: "march"}))
 	must(t, book.SetSheetVisible("February", false))
 	wantSampleGoods(t, read(t, save(t, book), nil))
+}
+
+func TestBrokenSheetIsNotReadInPart(t *testing.T) {
+	t.Parallel()
+	book := excelize.NewFile()
+	addSheet(t, book, "March", sampleCells(t)...)
+	broken := rewrite(t, save(t, book), strings.NewReplacer(`<row r="6"`, `R&D<row r="6"`).Replace)
+	wantMistake(t, read(t, broken, nil), 0, "", "not a readable")
 }
 
 func TestNumberAndDateCells(t *testing.T) {

@@ -1,7 +1,6 @@
 package sheet
 
 import (
-	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
@@ -12,7 +11,7 @@ import (
 )
 
 func openWorkbook(data []byte, sheetName string) (File, error) {
-	if err := checkUnzippedSize(data); err != nil {
+	if err := checkArchive(data); err != nil {
 		return File{}, err
 	}
 	// With both limits equal, excelize writes no temporary file, so there is nothing to close.
@@ -43,23 +42,6 @@ func openWorkbook(data []byte, sheetName string) (File, error) {
 		return File{}, fmt.Errorf("the workbook has no sheet %.40q; set the sheet option to one of %q", sheetName, names)
 	}
 	return file, nil
-}
-
-// checkUnzippedSize reads only the archive's directory. archive/zip later
-// refuses a part that is longer than the directory says.
-func checkUnzippedSize(data []byte) error {
-	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
-	if err != nil {
-		return damaged(err)
-	}
-	room := uint64(MaxBytes)
-	for _, part := range archive.File {
-		if part.UncompressedSize64 > room {
-			return fmt.Errorf("%w: it unzips to more than %d MB; split it, or save it as CSV", ErrTooLarge, MaxBytes>>20)
-		}
-		room -= part.UncompressedSize64
-	}
-	return nil
 }
 
 func sheetRows(book *excelize.File, name string) iter.Seq2[Row, error] {
