@@ -31,7 +31,7 @@ func (s *Service) adminRoutes(config Config, deps Deps) (http.Handler, error) {
 		Shop: deps.Shop, Activity: deps.Activity, Seckill: deps.Seckill, Orders: deps.Orders, Stock: deps.Stock,
 		Changed: s.showChange, Log: deps.Log,
 	})
-	routes, err := console.New(console.Deps{API: api, Admins: config.admins(), Secret: deps.Secret, Log: deps.Log})
+	routes, err := console.New(console.Deps{API: api, Admins: config.admins(), Secret: deps.Secret, Proxies: config.limits.Proxies, Log: deps.Log})
 	return identified(traced(deps, routes)), err
 }
 

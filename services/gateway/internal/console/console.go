@@ -10,6 +10,7 @@ import (
 
 	"example.com/flashsale/pkg/settings"
 	"example.com/flashsale/services/gateway/internal/admin"
+	"example.com/flashsale/services/gateway/internal/limit"
 	"example.com/flashsale/services/gateway/internal/pages"
 )
 
@@ -29,6 +30,8 @@ type Deps struct {
 	Admins admin.Config
 	// Secret keys the session cookies.
 	Secret settings.Secret
+	// Proxies are believed when they name the address that a login comes from.
+	Proxies limit.Proxies
 	// Now is time.Now when nil.
 	Now func() time.Time
 	Log *slog.Logger
@@ -37,7 +40,7 @@ type Deps struct {
 type console struct {
 	Deps
 	sessions sessions
-	tries    *tries
+	logins   *limit.Limiter
 	origins  http.CrossOriginProtection
 }
 
@@ -50,7 +53,7 @@ func New(deps Deps) (http.Handler, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &console{Deps: deps, sessions: sessions, tries: newTries()}
+	c := &console{Deps: deps, sessions: sessions, logins: limit.New(loginsPerSecond)}
 
 	mux := http.NewServeMux()
 	mux.Handle("GET /{$}", c.behindLogin(pages.File("index.html", indexPage)))

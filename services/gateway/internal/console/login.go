@@ -13,6 +13,8 @@ const (
 	cookieName = "flashsale_console"
 	// maxLoginBytes keeps the cookie of any token within the 4,096 bytes that a browser stores.
 	maxLoginBytes = 2048
+	// loginsPerSecond is the allowance of one address, after a burst of 10.
+	loginsPerSecond = 1
 )
 
 type loginRequest struct {
@@ -45,28 +47,25 @@ func (c *console) showSession(w http.ResponseWriter, r *http.Request) {
 }
 
 func (c *console) logIn(w http.ResponseWriter, r *http.Request) {
+	// Past the limit even the right token is refused, or a guesser could still tell it from the wrong ones.
+	if !c.logins.Allow(c.Proxies.Client(r), c.Now()) {
+		httpio.WriteProblem(w, problem.New(pb.Code_CODE_RATE_LIMITED, "too many tries to log in; wait a moment").Problem)
+		return
+	}
 	var login loginRequest
 	if err := httpio.ReadJSON(r, maxLoginBytes, &login); err != nil {
 		httpio.WriteError(r.Context(), c.Log, w, err)
 		return
 	}
-	var actor string
-	var known bool
-	tried := c.tries.attempt(r.RemoteAddr, c.Now(), func() bool {
-		actor, known = c.Admins.Authenticate(login.Token)
-		return known
-	})
-	switch {
-	case !tried:
-		httpio.WriteProblem(w, problem.New(pb.Code_CODE_RATE_LIMITED, "too many failed logins; wait a moment").Problem)
-	case !known:
+	actor, ok := c.Admins.Authenticate(login.Token)
+	if !ok {
 		c.Log.WarnContext(r.Context(), "a login to the console failed")
 		httpio.WriteProblem(w, problem.New(pb.Code_CODE_UNAUTHENTICATED, "that is not an admin token").Problem)
-	default:
-		c.Log.InfoContext(r.Context(), "logged in to the console", "actor", actor)
-		setCookie(w, r, c.sessions.seal(login.Token, c.Now()), int(sessionLife.Seconds()))
-		httpio.WriteJSON(w, http.StatusOK, sessionStatus{actor})
+		return
 	}
+	c.Log.InfoContext(r.Context(), "logged in to the console", "actor", actor)
+	setCookie(w, r, c.sessions.seal(login.Token, c.Now()), int(sessionLife.Seconds()))
+	httpio.WriteJSON(w, http.StatusOK, sessionStatus{actor})
 }
 
 func (c *console) logOut(w http.ResponseWriter, r *http.Request) {
