@@ -35,6 +35,9 @@ func (c *Catalogue) Refusal(sale *Sale, userID string, wish Wish, now time.Time)
 		refusal = pb.Code_CODE_SOLD_OUT
 	}
 	switch {
+	case refusal == pb.Code_CODE_ENDED && (flag.Backlog > 0 || seen.readAt.UnixMilli() < seen.terms.EndsAtMs):
+		// An entry that was admitted just before the end may still win, and its shopper is in no filter yet.
+		return pb.Code_CODE_UNSPECIFIED
 	case refusal == pb.Code_CODE_UNSPECIFIED || flag.Holders == 0:
 		return refusal
 	case !seen.holders.cover(flag):

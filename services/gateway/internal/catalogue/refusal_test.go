@@ -153,6 +153,22 @@ func TestTermsBehindTheFlagRefuseNobody(t *testing.T) {
 	})
 }
 
+func TestEndedIsNotToldWhileAnEntryMayStillWin(t *testing.T) {
+	inWorld(t, func(_ *testing.T, w *world) {
+		sale := w.open(5)
+		pass(time.Hour - 100*time.Millisecond)
+		w.show(sale)
+		w.flag(func(f *pb.Flag) { f.Backlog = 1 }) // an admission, of which no push tells
+		pass(200 * time.Millisecond)
+		w.enters(sale, "ann", passedOn)
+		pass(time.Second)
+		w.show(sale)
+		w.enters(sale, "ann", passedOn)
+		w.push(w.flag(func(f *pb.Flag) { f.Backlog = 0 }))
+		w.enters(sale, "ann", pb.Code_CODE_ENDED)
+	})
+}
+
 func TestWaitersAreWokenByNameOrWhenAPushWasMissed(t *testing.T) {
 	inWorld(t, func(t *testing.T, w *world) {
 		sale := w.open(5)

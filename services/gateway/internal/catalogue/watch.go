@@ -31,7 +31,10 @@ func (c *Catalogue) followFlags(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	// Anything may have been settled while nobody listened.
+	// From the header on, this node hears everything. Before it, anything may have been settled unheard.
+	if _, err := stream.Header(); err != nil {
+		return err
+	}
 	for _, sale := range c.index.Load().byID {
 		sale.waiters.wakeAll()
 	}

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/metadata"
 	"google.golang.org/protobuf/proto"
 
 	"example.com/flashsale/internal/api"
@@ -181,6 +182,8 @@ type pushStream struct {
 func (w *world) WatchFlags(ctx context.Context, _ *pb.WatchFlagsRequest, _ ...grpc.CallOption) (pb.SeckillService_WatchFlagsClient, error) {
 	return pushStream{done: ctx.Done(), pushes: w.pushes}, nil
 }
+
+func (pushStream) Header() (metadata.MD, error) { return metadata.MD{}, nil }
 
 func (s pushStream) Recv() (*pb.WatchFlagsResponse, error) {
 	select {
