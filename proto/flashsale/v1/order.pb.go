@@ -501,9 +501,10 @@ func (x *OrderRef) GetUserId() string {
 }
 
 type Confirmation struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Order         *OrderRef              `protobuf:"bytes,1,opt,name=order,proto3" json:"order,omitempty"`
-	AddressId     string                 `protobuf:"bytes,2,opt,name=address_id,json=addressId,proto3" json:"address_id,omitempty"`
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Order *OrderRef              `protobuf:"bytes,1,opt,name=order,proto3" json:"order,omitempty"`
+	// Empty for the shopper's default address.
+	AddressId     string `protobuf:"bytes,2,opt,name=address_id,json=addressId,proto3" json:"address_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1728,7 +1729,9 @@ type Event struct {
 	Type string `protobuf:"bytes,2,opt,name=type,proto3" json:"type,omitempty"`
 	AtMs int64  `protobuf:"varint,3,opt,name=at_ms,json=atMs,proto3" json:"at_ms,omitempty"`
 	// The order after the change.
-	Order         *Order `protobuf:"bytes,4,opt,name=order,proto3" json:"order,omitempty"`
+	Order *Order `protobuf:"bytes,4,opt,name=order,proto3" json:"order,omitempty"`
+	// The event's place in the feed: from 1, without gaps.
+	Sequence      int64 `protobuf:"varint,5,opt,name=sequence,proto3" json:"sequence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1791,6 +1794,104 @@ func (x *Event) GetOrder() *Order {
 	return nil
 }
 
+func (x *Event) GetSequence() int64 {
+	if x != nil {
+		return x.Sequence
+	}
+	return 0
+}
+
+// EventBatch is the stored form of one transaction's events. They have no sequence, and an empty
+// address stands for the one that the order had.
+type EventBatch struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Events        []*Event               `protobuf:"bytes,1,rep,name=events,proto3" json:"events,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *EventBatch) Reset() {
+	*x = EventBatch{}
+	mi := &file_flashsale_v1_order_proto_msgTypes[31]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *EventBatch) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*EventBatch) ProtoMessage() {}
+
+func (x *EventBatch) ProtoReflect() protoreflect.Message {
+	mi := &file_flashsale_v1_order_proto_msgTypes[31]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use EventBatch.ProtoReflect.Descriptor instead.
+func (*EventBatch) Descriptor() ([]byte, []int) {
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{31}
+}
+
+func (x *EventBatch) GetEvents() []*Event {
+	if x != nil {
+		return x.Events
+	}
+	return nil
+}
+
+// AddressBook is the stored form of a shopper's addresses.
+type AddressBook struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Addresses     []*Address             `protobuf:"bytes,1,rep,name=addresses,proto3" json:"addresses,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddressBook) Reset() {
+	*x = AddressBook{}
+	mi := &file_flashsale_v1_order_proto_msgTypes[32]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddressBook) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddressBook) ProtoMessage() {}
+
+func (x *AddressBook) ProtoReflect() protoreflect.Message {
+	mi := &file_flashsale_v1_order_proto_msgTypes[32]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddressBook.ProtoReflect.Descriptor instead.
+func (*AddressBook) Descriptor() ([]byte, []int) {
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{32}
+}
+
+func (x *AddressBook) GetAddresses() []*Address {
+	if x != nil {
+		return x.Addresses
+	}
+	return nil
+}
+
 type ListEventsRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Page          *Page                  `protobuf:"bytes,1,opt,name=page,proto3" json:"page,omitempty"`
@@ -1800,7 +1901,7 @@ type ListEventsRequest struct {
 
 func (x *ListEventsRequest) Reset() {
 	*x = ListEventsRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[31]
+	mi := &file_flashsale_v1_order_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1812,7 +1913,7 @@ func (x *ListEventsRequest) String() string {
 func (*ListEventsRequest) ProtoMessage() {}
 
 func (x *ListEventsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[31]
+	mi := &file_flashsale_v1_order_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1825,7 +1926,7 @@ func (x *ListEventsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEventsRequest.ProtoReflect.Descriptor instead.
 func (*ListEventsRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{31}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *ListEventsRequest) GetPage() *Page {
@@ -1846,7 +1947,7 @@ type ListEventsResponse struct {
 
 func (x *ListEventsResponse) Reset() {
 	*x = ListEventsResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[32]
+	mi := &file_flashsale_v1_order_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1858,7 +1959,7 @@ func (x *ListEventsResponse) String() string {
 func (*ListEventsResponse) ProtoMessage() {}
 
 func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[32]
+	mi := &file_flashsale_v1_order_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1871,7 +1972,7 @@ func (x *ListEventsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListEventsResponse.ProtoReflect.Descriptor instead.
 func (*ListEventsResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{32}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *ListEventsResponse) GetEvents() []*Event {
@@ -1897,7 +1998,7 @@ type EraseShopperRequest struct {
 
 func (x *EraseShopperRequest) Reset() {
 	*x = EraseShopperRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[33]
+	mi := &file_flashsale_v1_order_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1909,7 +2010,7 @@ func (x *EraseShopperRequest) String() string {
 func (*EraseShopperRequest) ProtoMessage() {}
 
 func (x *EraseShopperRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[33]
+	mi := &file_flashsale_v1_order_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1922,7 +2023,7 @@ func (x *EraseShopperRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseShopperRequest.ProtoReflect.Descriptor instead.
 func (*EraseShopperRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{33}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *EraseShopperRequest) GetUserId() string {
@@ -1942,7 +2043,7 @@ type EraseShopperResponse struct {
 
 func (x *EraseShopperResponse) Reset() {
 	*x = EraseShopperResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[34]
+	mi := &file_flashsale_v1_order_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1954,7 +2055,7 @@ func (x *EraseShopperResponse) String() string {
 func (*EraseShopperResponse) ProtoMessage() {}
 
 func (x *EraseShopperResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[34]
+	mi := &file_flashsale_v1_order_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1967,7 +2068,7 @@ func (x *EraseShopperResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use EraseShopperResponse.ProtoReflect.Descriptor instead.
 func (*EraseShopperResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{34}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *EraseShopperResponse) GetAddresses() int64 {
@@ -1993,7 +2094,7 @@ type ListAddressesRequest struct {
 
 func (x *ListAddressesRequest) Reset() {
 	*x = ListAddressesRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[35]
+	mi := &file_flashsale_v1_order_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2005,7 +2106,7 @@ func (x *ListAddressesRequest) String() string {
 func (*ListAddressesRequest) ProtoMessage() {}
 
 func (x *ListAddressesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[35]
+	mi := &file_flashsale_v1_order_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2018,7 +2119,7 @@ func (x *ListAddressesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAddressesRequest.ProtoReflect.Descriptor instead.
 func (*ListAddressesRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{35}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ListAddressesRequest) GetUserId() string {
@@ -2037,7 +2138,7 @@ type ListAddressesResponse struct {
 
 func (x *ListAddressesResponse) Reset() {
 	*x = ListAddressesResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[36]
+	mi := &file_flashsale_v1_order_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2049,7 +2150,7 @@ func (x *ListAddressesResponse) String() string {
 func (*ListAddressesResponse) ProtoMessage() {}
 
 func (x *ListAddressesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[36]
+	mi := &file_flashsale_v1_order_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2062,7 +2163,7 @@ func (x *ListAddressesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListAddressesResponse.ProtoReflect.Descriptor instead.
 func (*ListAddressesResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{36}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *ListAddressesResponse) GetAddresses() []*Address {
@@ -2082,7 +2183,7 @@ type SaveAddressRequest struct {
 
 func (x *SaveAddressRequest) Reset() {
 	*x = SaveAddressRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[37]
+	mi := &file_flashsale_v1_order_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2094,7 +2195,7 @@ func (x *SaveAddressRequest) String() string {
 func (*SaveAddressRequest) ProtoMessage() {}
 
 func (x *SaveAddressRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[37]
+	mi := &file_flashsale_v1_order_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2107,7 +2208,7 @@ func (x *SaveAddressRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveAddressRequest.ProtoReflect.Descriptor instead.
 func (*SaveAddressRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{37}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *SaveAddressRequest) GetUserId() string {
@@ -2133,7 +2234,7 @@ type SaveAddressResponse struct {
 
 func (x *SaveAddressResponse) Reset() {
 	*x = SaveAddressResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[38]
+	mi := &file_flashsale_v1_order_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2145,7 +2246,7 @@ func (x *SaveAddressResponse) String() string {
 func (*SaveAddressResponse) ProtoMessage() {}
 
 func (x *SaveAddressResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[38]
+	mi := &file_flashsale_v1_order_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2158,7 +2259,7 @@ func (x *SaveAddressResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use SaveAddressResponse.ProtoReflect.Descriptor instead.
 func (*SaveAddressResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{38}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *SaveAddressResponse) GetAddress() *Address {
@@ -2178,7 +2279,7 @@ type DeleteAddressRequest struct {
 
 func (x *DeleteAddressRequest) Reset() {
 	*x = DeleteAddressRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[39]
+	mi := &file_flashsale_v1_order_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2190,7 +2291,7 @@ func (x *DeleteAddressRequest) String() string {
 func (*DeleteAddressRequest) ProtoMessage() {}
 
 func (x *DeleteAddressRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[39]
+	mi := &file_flashsale_v1_order_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2203,7 +2304,7 @@ func (x *DeleteAddressRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteAddressRequest.ProtoReflect.Descriptor instead.
 func (*DeleteAddressRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{39}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *DeleteAddressRequest) GetUserId() string {
@@ -2228,7 +2329,7 @@ type DeleteAddressResponse struct {
 
 func (x *DeleteAddressResponse) Reset() {
 	*x = DeleteAddressResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[40]
+	mi := &file_flashsale_v1_order_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2240,7 +2341,7 @@ func (x *DeleteAddressResponse) String() string {
 func (*DeleteAddressResponse) ProtoMessage() {}
 
 func (x *DeleteAddressResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[40]
+	mi := &file_flashsale_v1_order_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2253,7 +2354,7 @@ func (x *DeleteAddressResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteAddressResponse.ProtoReflect.Descriptor instead.
 func (*DeleteAddressResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{40}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{42}
 }
 
 type CheckAddressesRequest struct {
@@ -2265,7 +2366,7 @@ type CheckAddressesRequest struct {
 
 func (x *CheckAddressesRequest) Reset() {
 	*x = CheckAddressesRequest{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[41]
+	mi := &file_flashsale_v1_order_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2277,7 +2378,7 @@ func (x *CheckAddressesRequest) String() string {
 func (*CheckAddressesRequest) ProtoMessage() {}
 
 func (x *CheckAddressesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[41]
+	mi := &file_flashsale_v1_order_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2290,7 +2391,7 @@ func (x *CheckAddressesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckAddressesRequest.ProtoReflect.Descriptor instead.
 func (*CheckAddressesRequest) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{41}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *CheckAddressesRequest) GetUserIds() []string {
@@ -2310,7 +2411,7 @@ type CheckAddressesResponse struct {
 
 func (x *CheckAddressesResponse) Reset() {
 	*x = CheckAddressesResponse{}
-	mi := &file_flashsale_v1_order_proto_msgTypes[42]
+	mi := &file_flashsale_v1_order_proto_msgTypes[44]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2322,7 +2423,7 @@ func (x *CheckAddressesResponse) String() string {
 func (*CheckAddressesResponse) ProtoMessage() {}
 
 func (x *CheckAddressesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_flashsale_v1_order_proto_msgTypes[42]
+	mi := &file_flashsale_v1_order_proto_msgTypes[44]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2335,7 +2436,7 @@ func (x *CheckAddressesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use CheckAddressesResponse.ProtoReflect.Descriptor instead.
 func (*CheckAddressesResponse) Descriptor() ([]byte, []int) {
-	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{42}
+	return file_flashsale_v1_order_proto_rawDescGZIP(), []int{44}
 }
 
 func (x *CheckAddressesResponse) GetHasDefault() []bool {
@@ -2454,12 +2555,18 @@ const file_flashsale_v1_order_proto_rawDesc = "" +
 	"\n" +
 	"payment_id\x18\x01 \x01(\tR\tpaymentId\"G\n" +
 	"\x14MarkRefundedResponse\x12/\n" +
-	"\apayment\x18\x01 \x01(\v2\x15.flashsale.v1.PaymentR\apayment\"k\n" +
+	"\apayment\x18\x01 \x01(\v2\x15.flashsale.v1.PaymentR\apayment\"\x87\x01\n" +
 	"\x05Event\x12\x0e\n" +
 	"\x02id\x18\x01 \x01(\tR\x02id\x12\x12\n" +
 	"\x04type\x18\x02 \x01(\tR\x04type\x12\x13\n" +
 	"\x05at_ms\x18\x03 \x01(\x03R\x04atMs\x12)\n" +
-	"\x05order\x18\x04 \x01(\v2\x13.flashsale.v1.OrderR\x05order\";\n" +
+	"\x05order\x18\x04 \x01(\v2\x13.flashsale.v1.OrderR\x05order\x12\x1a\n" +
+	"\bsequence\x18\x05 \x01(\x03R\bsequence\"9\n" +
+	"\n" +
+	"EventBatch\x12+\n" +
+	"\x06events\x18\x01 \x03(\v2\x13.flashsale.v1.EventR\x06events\"B\n" +
+	"\vAddressBook\x123\n" +
+	"\taddresses\x18\x01 \x03(\v2\x15.flashsale.v1.AddressR\taddresses\";\n" +
 	"\x11ListEventsRequest\x12&\n" +
 	"\x04page\x18\x01 \x01(\v2\x12.flashsale.v1.PageR\x04page\"b\n" +
 	"\x12ListEventsResponse\x12+\n" +
@@ -2528,7 +2635,7 @@ func file_flashsale_v1_order_proto_rawDescGZIP() []byte {
 }
 
 var file_flashsale_v1_order_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_flashsale_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 43)
+var file_flashsale_v1_order_proto_msgTypes = make([]protoimpl.MessageInfo, 45)
 var file_flashsale_v1_order_proto_goTypes = []any{
 	(PaymentState)(0),               // 0: flashsale.v1.PaymentState
 	(*Order)(nil),                   // 1: flashsale.v1.Order
@@ -2562,29 +2669,31 @@ var file_flashsale_v1_order_proto_goTypes = []any{
 	(*MarkRefundedRequest)(nil),     // 29: flashsale.v1.MarkRefundedRequest
 	(*MarkRefundedResponse)(nil),    // 30: flashsale.v1.MarkRefundedResponse
 	(*Event)(nil),                   // 31: flashsale.v1.Event
-	(*ListEventsRequest)(nil),       // 32: flashsale.v1.ListEventsRequest
-	(*ListEventsResponse)(nil),      // 33: flashsale.v1.ListEventsResponse
-	(*EraseShopperRequest)(nil),     // 34: flashsale.v1.EraseShopperRequest
-	(*EraseShopperResponse)(nil),    // 35: flashsale.v1.EraseShopperResponse
-	(*ListAddressesRequest)(nil),    // 36: flashsale.v1.ListAddressesRequest
-	(*ListAddressesResponse)(nil),   // 37: flashsale.v1.ListAddressesResponse
-	(*SaveAddressRequest)(nil),      // 38: flashsale.v1.SaveAddressRequest
-	(*SaveAddressResponse)(nil),     // 39: flashsale.v1.SaveAddressResponse
-	(*DeleteAddressRequest)(nil),    // 40: flashsale.v1.DeleteAddressRequest
-	(*DeleteAddressResponse)(nil),   // 41: flashsale.v1.DeleteAddressResponse
-	(*CheckAddressesRequest)(nil),   // 42: flashsale.v1.CheckAddressesRequest
-	(*CheckAddressesResponse)(nil),  // 43: flashsale.v1.CheckAddressesResponse
-	(State)(0),                      // 44: flashsale.v1.State
-	(*Problem)(nil),                 // 45: flashsale.v1.Problem
-	(*Page)(nil),                    // 46: flashsale.v1.Page
+	(*EventBatch)(nil),              // 32: flashsale.v1.EventBatch
+	(*AddressBook)(nil),             // 33: flashsale.v1.AddressBook
+	(*ListEventsRequest)(nil),       // 34: flashsale.v1.ListEventsRequest
+	(*ListEventsResponse)(nil),      // 35: flashsale.v1.ListEventsResponse
+	(*EraseShopperRequest)(nil),     // 36: flashsale.v1.EraseShopperRequest
+	(*EraseShopperResponse)(nil),    // 37: flashsale.v1.EraseShopperResponse
+	(*ListAddressesRequest)(nil),    // 38: flashsale.v1.ListAddressesRequest
+	(*ListAddressesResponse)(nil),   // 39: flashsale.v1.ListAddressesResponse
+	(*SaveAddressRequest)(nil),      // 40: flashsale.v1.SaveAddressRequest
+	(*SaveAddressResponse)(nil),     // 41: flashsale.v1.SaveAddressResponse
+	(*DeleteAddressRequest)(nil),    // 42: flashsale.v1.DeleteAddressRequest
+	(*DeleteAddressResponse)(nil),   // 43: flashsale.v1.DeleteAddressResponse
+	(*CheckAddressesRequest)(nil),   // 44: flashsale.v1.CheckAddressesRequest
+	(*CheckAddressesResponse)(nil),  // 45: flashsale.v1.CheckAddressesResponse
+	(State)(0),                      // 46: flashsale.v1.State
+	(*Problem)(nil),                 // 47: flashsale.v1.Problem
+	(*Page)(nil),                    // 48: flashsale.v1.Page
 }
 var file_flashsale_v1_order_proto_depIdxs = []int32{
-	44, // 0: flashsale.v1.Order.state:type_name -> flashsale.v1.State
+	46, // 0: flashsale.v1.Order.state:type_name -> flashsale.v1.State
 	2,  // 1: flashsale.v1.Order.address:type_name -> flashsale.v1.Address
 	3,  // 2: flashsale.v1.Order.payments:type_name -> flashsale.v1.Payment
 	0,  // 3: flashsale.v1.Payment.state:type_name -> flashsale.v1.PaymentState
 	1,  // 4: flashsale.v1.OrderResult.order:type_name -> flashsale.v1.Order
-	45, // 5: flashsale.v1.OrderResult.problem:type_name -> flashsale.v1.Problem
+	47, // 5: flashsale.v1.OrderResult.problem:type_name -> flashsale.v1.Problem
 	5,  // 6: flashsale.v1.Confirmation.order:type_name -> flashsale.v1.OrderRef
 	6,  // 7: flashsale.v1.ConfirmOrdersRequest.confirmations:type_name -> flashsale.v1.Confirmation
 	4,  // 8: flashsale.v1.ConfirmOrdersResponse.results:type_name -> flashsale.v1.OrderResult
@@ -2594,63 +2703,65 @@ var file_flashsale_v1_order_proto_depIdxs = []int32{
 	4,  // 12: flashsale.v1.ApplyPaymentsResponse.results:type_name -> flashsale.v1.OrderResult
 	5,  // 13: flashsale.v1.GetOrdersRequest.orders:type_name -> flashsale.v1.OrderRef
 	4,  // 14: flashsale.v1.GetOrdersResponse.results:type_name -> flashsale.v1.OrderResult
-	44, // 15: flashsale.v1.OrderFilter.state:type_name -> flashsale.v1.State
+	46, // 15: flashsale.v1.OrderFilter.state:type_name -> flashsale.v1.State
 	15, // 16: flashsale.v1.ListOrdersRequest.filter:type_name -> flashsale.v1.OrderFilter
-	46, // 17: flashsale.v1.ListOrdersRequest.page:type_name -> flashsale.v1.Page
+	48, // 17: flashsale.v1.ListOrdersRequest.page:type_name -> flashsale.v1.Page
 	1,  // 18: flashsale.v1.ListOrdersResponse.orders:type_name -> flashsale.v1.Order
 	15, // 19: flashsale.v1.ExportOrdersRequest.filter:type_name -> flashsale.v1.OrderFilter
 	1,  // 20: flashsale.v1.ExportOrdersResponse.orders:type_name -> flashsale.v1.Order
 	20, // 21: flashsale.v1.GetOrderHistoryResponse.steps:type_name -> flashsale.v1.Step
 	1,  // 22: flashsale.v1.RevokeOrderResponse.order:type_name -> flashsale.v1.Order
 	0,  // 23: flashsale.v1.ListPaymentsRequest.state:type_name -> flashsale.v1.PaymentState
-	46, // 24: flashsale.v1.ListPaymentsRequest.page:type_name -> flashsale.v1.Page
+	48, // 24: flashsale.v1.ListPaymentsRequest.page:type_name -> flashsale.v1.Page
 	3,  // 25: flashsale.v1.ListPaymentsResponse.payments:type_name -> flashsale.v1.Payment
 	3,  // 26: flashsale.v1.MarkRefundedResponse.payment:type_name -> flashsale.v1.Payment
 	1,  // 27: flashsale.v1.Event.order:type_name -> flashsale.v1.Order
-	46, // 28: flashsale.v1.ListEventsRequest.page:type_name -> flashsale.v1.Page
-	31, // 29: flashsale.v1.ListEventsResponse.events:type_name -> flashsale.v1.Event
-	2,  // 30: flashsale.v1.ListAddressesResponse.addresses:type_name -> flashsale.v1.Address
-	2,  // 31: flashsale.v1.SaveAddressRequest.address:type_name -> flashsale.v1.Address
-	2,  // 32: flashsale.v1.SaveAddressResponse.address:type_name -> flashsale.v1.Address
-	7,  // 33: flashsale.v1.OrderService.ConfirmOrders:input_type -> flashsale.v1.ConfirmOrdersRequest
-	9,  // 34: flashsale.v1.OrderService.CancelOrders:input_type -> flashsale.v1.CancelOrdersRequest
-	11, // 35: flashsale.v1.OrderService.ApplyPayments:input_type -> flashsale.v1.ApplyPaymentsRequest
-	13, // 36: flashsale.v1.OrderService.GetOrders:input_type -> flashsale.v1.GetOrdersRequest
-	16, // 37: flashsale.v1.OrderService.ListOrders:input_type -> flashsale.v1.ListOrdersRequest
-	18, // 38: flashsale.v1.OrderService.ExportOrders:input_type -> flashsale.v1.ExportOrdersRequest
-	21, // 39: flashsale.v1.OrderService.GetOrderHistory:input_type -> flashsale.v1.GetOrderHistoryRequest
-	23, // 40: flashsale.v1.OrderService.RevokeOrder:input_type -> flashsale.v1.RevokeOrderRequest
-	25, // 41: flashsale.v1.OrderService.ExtendDeadlines:input_type -> flashsale.v1.ExtendDeadlinesRequest
-	27, // 42: flashsale.v1.OrderService.ListPayments:input_type -> flashsale.v1.ListPaymentsRequest
-	29, // 43: flashsale.v1.OrderService.MarkRefunded:input_type -> flashsale.v1.MarkRefundedRequest
-	32, // 44: flashsale.v1.OrderService.ListEvents:input_type -> flashsale.v1.ListEventsRequest
-	34, // 45: flashsale.v1.OrderService.EraseShopper:input_type -> flashsale.v1.EraseShopperRequest
-	36, // 46: flashsale.v1.OrderService.ListAddresses:input_type -> flashsale.v1.ListAddressesRequest
-	38, // 47: flashsale.v1.OrderService.SaveAddress:input_type -> flashsale.v1.SaveAddressRequest
-	40, // 48: flashsale.v1.OrderService.DeleteAddress:input_type -> flashsale.v1.DeleteAddressRequest
-	42, // 49: flashsale.v1.OrderService.CheckAddresses:input_type -> flashsale.v1.CheckAddressesRequest
-	8,  // 50: flashsale.v1.OrderService.ConfirmOrders:output_type -> flashsale.v1.ConfirmOrdersResponse
-	10, // 51: flashsale.v1.OrderService.CancelOrders:output_type -> flashsale.v1.CancelOrdersResponse
-	12, // 52: flashsale.v1.OrderService.ApplyPayments:output_type -> flashsale.v1.ApplyPaymentsResponse
-	14, // 53: flashsale.v1.OrderService.GetOrders:output_type -> flashsale.v1.GetOrdersResponse
-	17, // 54: flashsale.v1.OrderService.ListOrders:output_type -> flashsale.v1.ListOrdersResponse
-	19, // 55: flashsale.v1.OrderService.ExportOrders:output_type -> flashsale.v1.ExportOrdersResponse
-	22, // 56: flashsale.v1.OrderService.GetOrderHistory:output_type -> flashsale.v1.GetOrderHistoryResponse
-	24, // 57: flashsale.v1.OrderService.RevokeOrder:output_type -> flashsale.v1.RevokeOrderResponse
-	26, // 58: flashsale.v1.OrderService.ExtendDeadlines:output_type -> flashsale.v1.ExtendDeadlinesResponse
-	28, // 59: flashsale.v1.OrderService.ListPayments:output_type -> flashsale.v1.ListPaymentsResponse
-	30, // 60: flashsale.v1.OrderService.MarkRefunded:output_type -> flashsale.v1.MarkRefundedResponse
-	33, // 61: flashsale.v1.OrderService.ListEvents:output_type -> flashsale.v1.ListEventsResponse
-	35, // 62: flashsale.v1.OrderService.EraseShopper:output_type -> flashsale.v1.EraseShopperResponse
-	37, // 63: flashsale.v1.OrderService.ListAddresses:output_type -> flashsale.v1.ListAddressesResponse
-	39, // 64: flashsale.v1.OrderService.SaveAddress:output_type -> flashsale.v1.SaveAddressResponse
-	41, // 65: flashsale.v1.OrderService.DeleteAddress:output_type -> flashsale.v1.DeleteAddressResponse
-	43, // 66: flashsale.v1.OrderService.CheckAddresses:output_type -> flashsale.v1.CheckAddressesResponse
-	50, // [50:67] is the sub-list for method output_type
-	33, // [33:50] is the sub-list for method input_type
-	33, // [33:33] is the sub-list for extension type_name
-	33, // [33:33] is the sub-list for extension extendee
-	0,  // [0:33] is the sub-list for field type_name
+	31, // 28: flashsale.v1.EventBatch.events:type_name -> flashsale.v1.Event
+	2,  // 29: flashsale.v1.AddressBook.addresses:type_name -> flashsale.v1.Address
+	48, // 30: flashsale.v1.ListEventsRequest.page:type_name -> flashsale.v1.Page
+	31, // 31: flashsale.v1.ListEventsResponse.events:type_name -> flashsale.v1.Event
+	2,  // 32: flashsale.v1.ListAddressesResponse.addresses:type_name -> flashsale.v1.Address
+	2,  // 33: flashsale.v1.SaveAddressRequest.address:type_name -> flashsale.v1.Address
+	2,  // 34: flashsale.v1.SaveAddressResponse.address:type_name -> flashsale.v1.Address
+	7,  // 35: flashsale.v1.OrderService.ConfirmOrders:input_type -> flashsale.v1.ConfirmOrdersRequest
+	9,  // 36: flashsale.v1.OrderService.CancelOrders:input_type -> flashsale.v1.CancelOrdersRequest
+	11, // 37: flashsale.v1.OrderService.ApplyPayments:input_type -> flashsale.v1.ApplyPaymentsRequest
+	13, // 38: flashsale.v1.OrderService.GetOrders:input_type -> flashsale.v1.GetOrdersRequest
+	16, // 39: flashsale.v1.OrderService.ListOrders:input_type -> flashsale.v1.ListOrdersRequest
+	18, // 40: flashsale.v1.OrderService.ExportOrders:input_type -> flashsale.v1.ExportOrdersRequest
+	21, // 41: flashsale.v1.OrderService.GetOrderHistory:input_type -> flashsale.v1.GetOrderHistoryRequest
+	23, // 42: flashsale.v1.OrderService.RevokeOrder:input_type -> flashsale.v1.RevokeOrderRequest
+	25, // 43: flashsale.v1.OrderService.ExtendDeadlines:input_type -> flashsale.v1.ExtendDeadlinesRequest
+	27, // 44: flashsale.v1.OrderService.ListPayments:input_type -> flashsale.v1.ListPaymentsRequest
+	29, // 45: flashsale.v1.OrderService.MarkRefunded:input_type -> flashsale.v1.MarkRefundedRequest
+	34, // 46: flashsale.v1.OrderService.ListEvents:input_type -> flashsale.v1.ListEventsRequest
+	36, // 47: flashsale.v1.OrderService.EraseShopper:input_type -> flashsale.v1.EraseShopperRequest
+	38, // 48: flashsale.v1.OrderService.ListAddresses:input_type -> flashsale.v1.ListAddressesRequest
+	40, // 49: flashsale.v1.OrderService.SaveAddress:input_type -> flashsale.v1.SaveAddressRequest
+	42, // 50: flashsale.v1.OrderService.DeleteAddress:input_type -> flashsale.v1.DeleteAddressRequest
+	44, // 51: flashsale.v1.OrderService.CheckAddresses:input_type -> flashsale.v1.CheckAddressesRequest
+	8,  // 52: flashsale.v1.OrderService.ConfirmOrders:output_type -> flashsale.v1.ConfirmOrdersResponse
+	10, // 53: flashsale.v1.OrderService.CancelOrders:output_type -> flashsale.v1.CancelOrdersResponse
+	12, // 54: flashsale.v1.OrderService.ApplyPayments:output_type -> flashsale.v1.ApplyPaymentsResponse
+	14, // 55: flashsale.v1.OrderService.GetOrders:output_type -> flashsale.v1.GetOrdersResponse
+	17, // 56: flashsale.v1.OrderService.ListOrders:output_type -> flashsale.v1.ListOrdersResponse
+	19, // 57: flashsale.v1.OrderService.ExportOrders:output_type -> flashsale.v1.ExportOrdersResponse
+	22, // 58: flashsale.v1.OrderService.GetOrderHistory:output_type -> flashsale.v1.GetOrderHistoryResponse
+	24, // 59: flashsale.v1.OrderService.RevokeOrder:output_type -> flashsale.v1.RevokeOrderResponse
+	26, // 60: flashsale.v1.OrderService.ExtendDeadlines:output_type -> flashsale.v1.ExtendDeadlinesResponse
+	28, // 61: flashsale.v1.OrderService.ListPayments:output_type -> flashsale.v1.ListPaymentsResponse
+	30, // 62: flashsale.v1.OrderService.MarkRefunded:output_type -> flashsale.v1.MarkRefundedResponse
+	35, // 63: flashsale.v1.OrderService.ListEvents:output_type -> flashsale.v1.ListEventsResponse
+	37, // 64: flashsale.v1.OrderService.EraseShopper:output_type -> flashsale.v1.EraseShopperResponse
+	39, // 65: flashsale.v1.OrderService.ListAddresses:output_type -> flashsale.v1.ListAddressesResponse
+	41, // 66: flashsale.v1.OrderService.SaveAddress:output_type -> flashsale.v1.SaveAddressResponse
+	43, // 67: flashsale.v1.OrderService.DeleteAddress:output_type -> flashsale.v1.DeleteAddressResponse
+	45, // 68: flashsale.v1.OrderService.CheckAddresses:output_type -> flashsale.v1.CheckAddressesResponse
+	52, // [52:69] is the sub-list for method output_type
+	35, // [35:52] is the sub-list for method input_type
+	35, // [35:35] is the sub-list for extension type_name
+	35, // [35:35] is the sub-list for extension extendee
+	0,  // [0:35] is the sub-list for field type_name
 }
 
 func init() { file_flashsale_v1_order_proto_init() }
@@ -2665,7 +2776,7 @@ func file_flashsale_v1_order_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_flashsale_v1_order_proto_rawDesc), len(file_flashsale_v1_order_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   43,
+			NumMessages:   45,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

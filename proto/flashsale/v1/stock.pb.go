@@ -32,12 +32,14 @@ const (
 	Verdict_VERDICT_EXISTS        Verdict = 2
 	Verdict_VERDICT_HOLDS_ANOTHER Verdict = 3
 	Verdict_VERDICT_LIMIT_REACHED Verdict = 4
-	// One of the units has an order, or is retired.
+	// One of the units has an order, is retired, lies beyond the stock or stands twice in the win.
 	Verdict_VERDICT_UNITS_TAKEN Verdict = 5
 	// The win is a newcomer's, while someone in the line could be served.
 	Verdict_VERDICT_LINE_FIRST Verdict = 6
 	// The win is from the line, which the shopper has left.
 	Verdict_VERDICT_NOT_IN_LINE Verdict = 7
+	// No claim could have made the win: its order id, shopper, price or number of units is out of range.
+	Verdict_VERDICT_MALFORMED Verdict = 8
 )
 
 // Enum value maps for Verdict.
@@ -51,6 +53,7 @@ var (
 		5: "VERDICT_UNITS_TAKEN",
 		6: "VERDICT_LINE_FIRST",
 		7: "VERDICT_NOT_IN_LINE",
+		8: "VERDICT_MALFORMED",
 	}
 	Verdict_value = map[string]int32{
 		"VERDICT_UNSPECIFIED":   0,
@@ -61,6 +64,7 @@ var (
 		"VERDICT_UNITS_TAKEN":   5,
 		"VERDICT_LINE_FIRST":    6,
 		"VERDICT_NOT_IN_LINE":   7,
+		"VERDICT_MALFORMED":     8,
 	}
 )
 
@@ -1241,7 +1245,7 @@ const file_flashsale_v1_stock_proto_rawDesc = "" +
 	"\x12AuditRecordRequest\x12)\n" +
 	"\x05terms\x18\x01 \x01(\v2\x13.flashsale.v1.TermsR\x05terms\"1\n" +
 	"\x13AuditRecordResponse\x12\x1a\n" +
-	"\bfindings\x18\x01 \x03(\tR\bfindings*\xca\x01\n" +
+	"\bfindings\x18\x01 \x03(\tR\bfindings*\xe1\x01\n" +
 	"\aVerdict\x12\x17\n" +
 	"\x13VERDICT_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eVERDICT_STORED\x10\x01\x12\x12\n" +
@@ -1250,7 +1254,8 @@ const file_flashsale_v1_stock_proto_rawDesc = "" +
 	"\x15VERDICT_LIMIT_REACHED\x10\x04\x12\x17\n" +
 	"\x13VERDICT_UNITS_TAKEN\x10\x05\x12\x16\n" +
 	"\x12VERDICT_LINE_FIRST\x10\x06\x12\x17\n" +
-	"\x13VERDICT_NOT_IN_LINE\x10\a2\x8f\x05\n" +
+	"\x13VERDICT_NOT_IN_LINE\x10\a\x12\x15\n" +
+	"\x11VERDICT_MALFORMED\x10\b2\x8f\x05\n" +
 	"\fStockService\x12L\n" +
 	"\tStoreWins\x12\x1e.flashsale.v1.StoreWinsRequest\x1a\x1f.flashsale.v1.StoreWinsResponse\x12O\n" +
 	"\n" +

@@ -39,7 +39,8 @@ type StockServiceClient interface {
 	// StoreWins stores provisional orders in one transaction, and answers for each.
 	StoreWins(ctx context.Context, in *StoreWinsRequest, opts ...grpc.CallOption) (*StoreWinsResponse, error)
 	// ShiftStock adds units under new numbers, or retires free ones, once for each key. A cut beyond the
-	// free units is a conflict that says how many are free.
+	// free units is a conflict that says how many are free, and so is a key that was used for another
+	// delta. One cut takes at most 1,000,000 units, those with the highest numbers.
 	ShiftStock(ctx context.Context, in *ShiftStockRequest, opts ...grpc.CallOption) (*ShiftStockResponse, error)
 	// GetShifts is a cheap look-up of up to 1,000 sales.
 	GetShifts(ctx context.Context, in *GetShiftsRequest, opts ...grpc.CallOption) (*GetShiftsResponse, error)
@@ -164,7 +165,8 @@ type StockServiceServer interface {
 	// StoreWins stores provisional orders in one transaction, and answers for each.
 	StoreWins(context.Context, *StoreWinsRequest) (*StoreWinsResponse, error)
 	// ShiftStock adds units under new numbers, or retires free ones, once for each key. A cut beyond the
-	// free units is a conflict that says how many are free.
+	// free units is a conflict that says how many are free, and so is a key that was used for another
+	// delta. One cut takes at most 1,000,000 units, those with the highest numbers.
 	ShiftStock(context.Context, *ShiftStockRequest) (*ShiftStockResponse, error)
 	// GetShifts is a cheap look-up of up to 1,000 sales.
 	GetShifts(context.Context, *GetShiftsRequest) (*GetShiftsResponse, error)
