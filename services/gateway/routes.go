@@ -11,6 +11,7 @@ import (
 	"example.com/flashsale/services/gateway/internal/admin"
 	"example.com/flashsale/services/gateway/internal/console"
 	"example.com/flashsale/services/gateway/internal/httpio"
+	"example.com/flashsale/services/gateway/internal/openapi"
 	"example.com/flashsale/services/gateway/internal/storefront"
 )
 
@@ -19,6 +20,7 @@ const corsMaxAge = 2 * time.Hour
 func (s *Service) shopperRoutes(config Config, deps Deps) http.Handler {
 	mux := http.NewServeMux()
 	s.api.Mount(mux)
+	mux.Handle("GET /openapi.json", openapi.Handler())
 	mux.Handle("/", storefront.New(config.storefront, storefront.Deps{Demo: deps.Demo != nil}))
 	if deps.Demo != nil {
 		mux.Handle("/demo/", deps.Demo)
