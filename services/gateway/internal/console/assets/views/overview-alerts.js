@@ -15,12 +15,12 @@ import { words } from '../words.js';
 
 const text = translated(
   {
-    failed: (/** @type {string} */ file) => `The daily import of ${file} failed, and none of its sales were taken in.`,
+    failed: 'The daily import failed, and took in nothing from:',
     why: 'See why', dismiss: 'Dismiss', open: 'Open', unknown: 'Could not be checked:', daily: 'Daily import',
     owed: 'Payments that are owed back:', dead: 'Queue messages that could not be processed:',
   },
   {
-    failed: (file) => `每日导入 ${file} 失败，其中的活动均未导入。`,
+    failed: '每日导入失败，以下文件中的活动均未导入：',
     why: '查看原因', dismiss: '不再提醒', open: '查看', unknown: '暂时无法检查：', daily: '每日导入',
     owed: '需要退回的付款：', dead: '未能处理的队列消息：',
   },
@@ -35,7 +35,7 @@ const dismissedKey = 'flashsale.console.import-dismissed';
  */
 export function alerts(signal) {
   const sources = [
-    source(text.daily, failedImports, (runs, refresh) => runs.map((run) => importAlert(run, refresh))),
+    source(text.daily, failedImports, (runs, refresh) => runs.length > 0 && importAlert(runs, refresh)),
     source(words.refunds, () => listPayments({ state: 'refund_due' }).then(count), (n) => n && alert('warn', `${text.owed} ${n}`, linkButton(text.open, '#/refunds'))),
   ];
   // Listing dead letters takes each one off its queue and puts it back, so that is done once a visit.
@@ -73,15 +73,16 @@ async function failedImports() {
 }
 
 /**
- * @param {ImportRun} run
+ * @param {ImportRun[]} runs Newest first.
  * @param {() => Promise<void>} refresh
  */
-function importAlert(run, refresh) {
+function importAlert(runs, refresh) {
+  const [{ at }] = runs;
   const dismiss = () => {
-    localStorage.setItem(dismissedKey, String(Date.parse(run.at)));
+    localStorage.setItem(dismissedKey, String(Date.parse(at)));
     return refresh();
   };
-  return alert('bad', `${text.failed(run.file)} (${showTime(run.at)})`,
+  return alert('bad', `${text.failed} ${runs.map((run) => run.file).join(', ')} (${showTime(at)})`,
     linkButton(text.why, '#/import'), button(text.dismiss, dismiss, { class: 'button quiet' }));
 }
 
