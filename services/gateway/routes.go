@@ -30,7 +30,7 @@ func (s *Service) shopperRoutes(config Config, deps Deps) http.Handler {
 
 func (s *Service) adminRoutes(config Config, deps Deps) (http.Handler, error) {
 	api := admin.New(config.admins(), admin.Deps{
-		Shop: deps.Shop, Activity: deps.Activity, Seckill: deps.Seckill, Orders: deps.Orders, Stock: deps.Stock,
+		Shop: deps.Shop, Activity: deps.Activity, Seckill: deps.Seckill, Orders: deps.Orders, Stock: deps.Stock, Line: deps.Line,
 		Changed: s.showChange, Log: deps.Log,
 	})
 	routes, err := console.New(console.Deps{API: api, Admins: config.admins(), Secret: deps.Secret, Proxies: config.limits.Proxies, Log: deps.Log})

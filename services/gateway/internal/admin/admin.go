@@ -28,6 +28,7 @@ type Deps struct {
 	Seckill  pb.SeckillServiceClient
 	Orders   pb.OrderServiceClient
 	Stock    pb.StockServiceClient
+	Line     pb.LineServiceClient
 	// Changed is called after a sale or a block has changed and before the answer, so that the
 	// gateway which took the change shows it at once.
 	Changed func(ctx context.Context)
@@ -56,6 +57,7 @@ func New(config Config, deps Deps) http.Handler {
 	route("POST /admin/v1/sales/{id}/stock", long, s.changeStock)
 	route("POST /admin/v1/sales/{id}/extend", long, s.extendDeadlines)
 	route("GET /admin/v1/sales/{id}/ledger", brief, s.getLedger)
+	route("GET /admin/v1/sales/{id}/draw", brief, s.getDraw)
 
 	route("POST /admin/v1/imports", long, s.importSales)
 	route("GET /admin/v1/imports", brief, s.listImportRuns)

@@ -834,6 +834,15 @@ paths:
       responses:
         <<: *refusals
         "200": {description: The ledger., content: {application/json: {schema: {$ref: "#/components/schemas/Ledger"}}}}
+  /admin/v1/sales/{id}/draw:
+    <<: *adminById
+    get:
+      <<: *adminSales
+      operationId: adminGetDraw
+      summary: Read a published sale's draw, as shoppers see it
+      responses:
+        <<: *refusals
+        "200": {description: The draw., content: {application/json: {schema: {$ref: "#/components/schemas/Draw"}}}}
   /admin/v1/imports:
     servers: *adminPort
     post:
