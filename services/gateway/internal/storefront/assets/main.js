@@ -61,9 +61,8 @@ async function open() {
     const route = routeOf(location.pathname);
     if (!route) throw new Problem(404, { code: 'not_found' });
     const [pattern, page] = route;
-    const id = decodeURIComponent(pattern.exec(location.pathname)?.[1] ?? '');
     await clockReady();
-    await page(opened, id);
+    await page(opened, pattern.exec(location.pathname)?.[1] ?? '');
   });
   if (problem && opened === view) opened.show('', () => failure(problem, open));
 }

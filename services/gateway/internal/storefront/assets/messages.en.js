@@ -48,6 +48,8 @@ export const en = {
   signInToBuy: 'Sign in to buy',
   viewOrder: 'View your order',
   joinLine: 'Join the waitlist',
+  waitingForTurn: 'Waiting for your turn',
+  waitingForDraw: 'Waiting for the draw',
   leaveLine: 'Leave the waitlist',
   enterDraw: 'Enter the draw',
   leaveDraw: 'Withdraw my entry',

@@ -43,6 +43,8 @@ export const zh = {
   signInToBuy: '登录后抢购',
   viewOrder: '查看订单',
   joinLine: '加入候补',
+  waitingForTurn: '候补中',
+  waitingForDraw: '等待开奖',
   leaveLine: '退出候补',
   enterDraw: '报名抽签',
   leaveDraw: '取消报名',

@@ -48,8 +48,7 @@ function patchNode(shown, wanted) {
   }
   if (wanted.hasAttribute('data-foreign')) return shown;
   for (const name of shown.getAttributeNames()) {
-    // Whether a <details> is open is the reader's choice.
-    if (!wanted.hasAttribute(name) && name !== 'open') shown.removeAttribute(name);
+    if (!wanted.hasAttribute(name)) shown.removeAttribute(name);
   }
   for (const { name, value } of wanted.attributes) {
     if (shown.getAttribute(name) !== value) shown.setAttribute(name, value);

@@ -15,18 +15,18 @@ import { phaseOf } from './goods.js';
 /** @param {Buyer} buyer */
 export function buyBox(buyer) {
   const { view, sale, entry } = buyer;
-  const { label, press, kind = 'primary' } = mainAction(buyer);
+  const { label, press } = mainAction(buyer);
   const choosing = Boolean(token()) && sale.limit > 1 && entry.state !== 'waiting' && !hasUnits(entry) && phaseOf(sale) !== 'ended';
   return h('div', { class: 'buy-box' },
-    h('div', { id: 'standing', role: 'status', 'data-state': entry.state }, !buyer.step && standing(buyer)),
+    h('div', { id: 'standing', role: 'status', 'data-state': entry.state }, !buyer.step && [lost(buyer) ? null : problemNotice(view.problem), standing(buyer)]),
     h('div', { class: 'buy-row' },
       choosing && quantityPicker(buyer),
-      button('buy', label, () => mainAction(buyer).press?.(), { kind: `${kind} large`, off: view.busy || !press })));
+      button('buy', label, () => mainAction(buyer).press?.(), { kind: 'primary large', off: view.busy || !press })));
 }
 
 /**
  * @param {Buyer} buyer
- * @returns {{label: string, press?: () => unknown, kind?: string}}
+ * @returns {{label: string, press?: () => unknown}}
  */
 function mainAction(buyer) {
   const { sale, entry, view } = buyer;
@@ -34,7 +34,8 @@ function mainAction(buyer) {
   if (token() && hasUnits(entry)) return { label: t.viewOrder, press: () => buyer.showOrder() };
   if (phase === 'ended') return { label: t.phases.ended };
   if (!token()) return settings.login_url ? { label: t.signInToBuy, press: () => signIn() } : { label: t.signInAtShop };
-  if (entry.state === 'waiting') return { label: entry.position ? t.leaveLine : t.leaveDraw, press: () => buyer.leaveLine(), kind: '' };
+  // Leaving has a button of its own, or an eager second tap would give up the place.
+  if (entry.state === 'waiting') return { label: entry.position ? t.waitingForTurn : t.waitingForDraw };
   if (view.problem?.code === 'address_required') {
     return { label: t.addAddress, press: () => view.go(withQuery('/addresses', { sale: sale.id })) };
   }
@@ -60,7 +61,9 @@ function standing(buyer) {
   const { sale, entry, view } = buyer;
   const over = phaseOf(sale) === 'ended';
   if (lost(buyer)) return outcome({ tone: 'plain', picture: 'bag', title: t.missed, text: over ? t.missedForGood : t.missedText });
-  if (view.problem) return problemNotice(view.problem);
+  if (view.problem && entry.state !== 'waiting') return null;
+  /** @param {string} label */
+  const leave = (label) => button('leave', label, () => buyer.leaveLine(), { kind: 'quiet', off: view.busy });
   switch (entry.state) {
     case 'none':
     case 'queued':
@@ -70,8 +73,8 @@ function standing(buyer) {
       return outcome({ tone: 'warn', picture: 'clock', title: t.closed, text: t.closedText });
     case 'waiting':
       return entry.position
-        ? outcome({ tone: 'info', picture: 'person', title: t.position(formatCount(entry.position)), text: t.positionText })
-        : outcome({ tone: 'info', picture: 'ticket', title: t.inDraw, text: t.inDrawText });
+        ? outcome({ tone: 'info', picture: 'person', title: t.position(formatCount(entry.position)), text: t.positionText }, leave(t.leaveLine))
+        : outcome({ tone: 'info', picture: 'ticket', title: t.inDraw, text: t.inDrawText }, leave(t.leaveDraw));
     default:
       return outcome({ tone: hasUnits(entry) ? 'good' : 'plain', picture: hasUnits(entry) ? 'check' : 'clock', title: t.results[entry.state].title });
   }

@@ -46,6 +46,7 @@ export class Buyer {
       if (wish && (entry.state === 'none' || entry.state === 'queued')) await this.#purchase(wish);
       else if (wish || entry.state === 'queued') await this.#follow(() => settle(this.view.api, this.sale.id, entry, this));
       else this.entry = entry;
+      if (!wish && this.sale.state === 'open') this.#forgetLoss();
     });
   }
 
@@ -70,8 +71,7 @@ export class Buyer {
   async refreshSale() {
     const before = this.sale.state;
     this.sale = await this.view.api.sale(this.sale.id);
-    // A refusal is old news once the sale has reopened.
-    if (before !== 'open' && this.sale.state === 'open') this.view.problem = undefined;
+    if (before !== 'open' && this.sale.state === 'open') this.#forgetLoss();
   }
 
   /** Only these states change without the shopper's doing. */
@@ -103,6 +103,12 @@ export class Buyer {
   giveUpChallenge() {
     this.#challenging.abort();
     byId('buy').focus();
+  }
+
+  /** A loss is old news once the sale has reopened. */
+  #forgetLoss() {
+    if (this.entry.state === 'sold_out') this.entry = { state: 'none' };
+    if (this.view.problem?.code === 'sold_out' || this.view.problem?.code === 'paused') this.view.problem = undefined;
   }
 
   /** @param {Wish} wish */

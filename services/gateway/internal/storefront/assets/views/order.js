@@ -64,9 +64,9 @@ export async function orderPage(view, id) {
     progress(order),
     h('div', { class: 'result', role: 'status' }, outcome({ ...orderLooks[order.state], ...t.results[order.state] }, deadline(order))),
     refunds(order),
-    summary(order, imageUrl),
     (order.state === 'held' || order.address) && h('section', { id: 'delivery', class: 'card stack' },
       h('h2', {}, t.deliverTo), order.state === 'held' ? book.draw() : order.address && addressText({ ...order.address, default: false })),
+    summary(order, imageUrl),
     awaitsShopper(order) ? actions() : browseLink()));
   view.tick(250);
   // A closed order changes too, when a late payment becomes a refund, but seldom.
