@@ -52,7 +52,7 @@ func run() error {
 	mux.HandleFunc("POST /login", s.logIn)
 	mux.Handle("GET /pay", page(`<form method="post"><button>Pay</button></form>`))
 	mux.HandleFunc("POST /pay", s.pay)
-	mux.Handle("POST /webhooks", &warehouse{events: events, versions: map[string]int{}})
+	mux.Handle("POST /webhooks", &warehouse{events: events, orders: map[string]order{}})
 
 	server := &http.Server{Addr: cmp.Or(os.Getenv("SHOP_LISTEN"), "127.0.0.1:8090"), Handler: mux, ReadTimeout: 10 * time.Second}
 	log.Printf("the example shop is at http://%s", server.Addr)

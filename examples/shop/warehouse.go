@@ -12,13 +12,13 @@ import (
 
 const maxEventBytes = 1 << 20
 
-// warehouse receives order events. A real one keeps the versions in its database, and answers after its commit.
+// warehouse receives order events. A real one keeps the orders in its database, and answers after its commit.
 type warehouse struct {
 	events *standardwebhooks.Webhook
 
 	mu sync.Mutex
-	// versions holds the latest version that was seen of each order.
-	versions map[string]int
+	// orders holds the latest version that was seen of each order.
+	orders map[string]order
 }
 
 func (h *warehouse) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -38,11 +38,11 @@ func (h *warehouse) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 
 	h.mu.Lock()
 	defer h.mu.Unlock()
-	// An event may come more than once, and only a later version of the order is news.
-	if order := event.Data; order.Version > h.versions[order.ID] {
-		h.versions[order.ID] = order.Version
+	// Events may repeat and overtake each other, so what counts is the order's state in its latest version.
+	if order, known := event.Data, h.orders[event.Data.ID]; order.Version > known.Version {
+		h.orders[order.ID] = order
 		log.Printf("%s %s", event.Type, order.ID)
-		if event.Type == "order.paid" {
+		if order.State == "paid" && known.State != "paid" {
 			log.Printf("ship %d of %q for %s", order.Quantity, order.SKU, order.ID)
 		}
 	}

@@ -64,7 +64,10 @@ func New(deps Deps) *API {
 }
 
 // Close waits for the batches in flight.
-func (a *API) Close() { a.batches.close() }
+func (a *API) Close() {
+	a.batches.close()
+	a.draws.StopAllGoroutines()
+}
 
 // Mount adds the routes to a mux.
 func (a *API) Mount(mux *http.ServeMux) {
