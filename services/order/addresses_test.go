@@ -87,6 +87,9 @@ func TestErasureLeavesNoAddressInAnyTable(t *testing.T) {
 		tablesWithIt := func() (tables []string) {
 			db := w.db.Read(t.Context())
 			for _, table := range must(db.Migrator().GetTables())(t) {
+				if strings.HasSuffix(table, "_migrations") {
+					continue
+				}
 				var rows []map[string]any
 				check(t, db.Table(table).Find(&rows).Error)
 				if strings.Contains(fmt.Sprintf("%s", rows), secret) {

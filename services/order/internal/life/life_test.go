@@ -2,11 +2,10 @@ package life
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"testing"
-
-	"pgregory.net/rapid"
 
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
@@ -25,8 +24,8 @@ func (o *Order) clone() *Order {
 	return &copied
 }
 
-func drawStep(t *rapid.T, now int64) func(*Order) *problem.Error {
-	paymentID, restock := rapid.SampledFrom([]string{"p1", "p2", "p3"}).Draw(t, "payment"), rapid.Bool().Draw(t, "restock")
+func drawStep(random *rand.Rand, now int64) func(*Order) *problem.Error {
+	paymentID, restock := fmt.Sprint(random.IntN(3)), random.IntN(2) == 0
 	pay := func(amount int64, currency string) func(*Order) *problem.Error {
 		return func(o *Order) *problem.Error {
 			return o.Pay(now, &pb.Payment{Id: paymentID, Amount: amount, Currency: currency})
@@ -45,15 +44,16 @@ func drawStep(t *rapid.T, now int64) func(*Order) *problem.Error {
 		func(o *Order) *problem.Error { return o.Cancel(now) },
 		func(o *Order) *problem.Error { return o.Revoke(now, restock) },
 	}
-	return steps[rapid.IntRange(0, len(steps)-1).Draw(t, "step")]
+	return steps[random.IntN(len(steps))]
 }
 
 func TestEveryStepKeepsThePromisesAndIsSafeToRepeat(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	random, reached := rand.New(rand.NewPCG(1, 2)), map[pb.State]bool{}
+	for range 1000 {
 		order, now := heldOrder(), int64(1)
 		for range 25 {
-			now += rapid.Int64Range(0, 3000).Draw(t, "pause")
-			step, before := drawStep(t, now), order.clone()
+			now += random.Int64N(3000)
+			step, before := drawStep(random, now), order.clone()
 			refusal := step(order)
 			if changed := !reflect.DeepEqual(before, order); changed != (order.Version == before.Version+1) || changed && refusal != nil {
 				t.Fatalf("%+v became %+v, with the refusal %v", before, order, refusal)
@@ -64,12 +64,16 @@ func TestEveryStepKeepsThePromisesAndIsSafeToRepeat(t *testing.T) {
 			if broken := brokenPromise(order); broken != "" {
 				t.Fatalf("%s: %+v", broken, order)
 			}
+			reached[order.State] = true
 			repeated := order.clone()
 			if again := step(repeated); (again == nil) != (refusal == nil) || !reflect.DeepEqual(repeated, order) {
 				t.Fatalf("a repeat made %+v of %+v, with the refusal %v", repeated, order, again)
 			}
 		}
-	})
+	}
+	if len(reached) != 7 {
+		t.Errorf("the steps reached only %v", reached)
+	}
 }
 
 func brokenPromise(o *Order) string {
