@@ -10,6 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"example.com/flashsale/internal/bench"
+	"example.com/flashsale/internal/cli"
 	"example.com/flashsale/internal/draw"
 )
 
@@ -33,6 +35,7 @@ func rootCommand() *cobra.Command {
 			return adminSettingsFromEnvironment(command.Flags())
 		},
 	}
-	root.AddCommand(demoCommand(), serveCommand(), versionCommand(), draw.Command())
+	root.AddCommand(demoCommand(), serveCommand(), versionCommand(), bench.Command(), draw.Command())
+	root.AddCommand(cli.Commands()...)
 	return root
 }
