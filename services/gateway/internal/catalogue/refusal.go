@@ -12,7 +12,7 @@ type Wish bool
 const (
 	// Units are refused while the sale is sold out.
 	Units Wish = true
-	// Admission, which is a code or a place in the line, is not.
+	// Admission is a code or a place in the line, which are given even then.
 	Admission Wish = false
 )
 

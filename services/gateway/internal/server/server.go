@@ -90,7 +90,9 @@ func (s *Server) Run(ctx context.Context) error {
 	s.draining.Store(true)
 	time.Sleep(s.options.DrainDelay)
 	s.Close()
-	<-served
+	if err := <-served; !errors.Is(err, net.ErrClosed) {
+		s.options.Log.Warn("a port failed during the drain", "address", s.Addr().String(), "error", err)
+	}
 	for until := time.Now().Add(linger); s.connections.Load() > 0 && time.Now().Before(until); {
 		time.Sleep(linger / 50)
 	}
