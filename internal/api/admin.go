@@ -79,7 +79,7 @@ type Action struct {
 	Actor string    `json:"actor"`
 	// Kind is such as "sale.publish" or "order.refund".
 	Kind string `json:"kind"`
-	// Subject is the id of the sale, order, payment or shopper.
+	// Subject is the id of the sale, order or shopper, if there is one.
 	Subject string `json:"subject"`
 	Detail  string `json:"detail"`
 }

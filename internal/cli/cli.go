@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 	"time"
 
@@ -61,7 +60,7 @@ func (o *options) command(use, short string, run action) *cobra.Command {
 				printJSON(t, refusal)
 			}
 			if err != nil {
-				return explain(err)
+				return errors.New(printable(err.Error())) // a refusal may quote what somebody typed
 			}
 			return t.err
 		},
@@ -75,24 +74,17 @@ func (o *options) run(ctx context.Context, t *terminal, run action, args []strin
 	client := adminclient.New(o.url, o.token)
 	// Asking first also shows a wrong address or token before a large file is sent.
 	shop, err := client.Settings(ctx)
-	if unreached, ok := errors.AsType[*url.Error](err); ok {
-		return fmt.Errorf("cannot reach the admin API (is FLASHSALE_ADMIN_URL right?): %w", unreached)
+	if refusal, ok := errors.AsType[*api.Problem](err); ok && refusal.Code == api.CodeUnauthenticated {
+		refusal.Detail = "the shop does not accept this admin token; check FLASHSALE_ADMIN_TOKEN"
+		return refusal
 	}
 	if err != nil {
-		return err
+		return fmt.Errorf("cannot reach the admin API; check FLASHSALE_ADMIN_URL: %w", err)
 	}
 	if t.zone, err = time.LoadLocation(shop.Timezone); err != nil {
 		return fmt.Errorf("the shop's zone: %w", err)
 	}
 	return run(ctx, session{client, t, shop.Now}, args)
-}
-
-// explain words an error for the terminal. A refusal may quote what somebody typed.
-func explain(err error) error {
-	if refusal, ok := errors.AsType[*api.Problem](err); ok && refusal.Code == api.CodeUnauthenticated {
-		return errors.New("the shop does not accept this admin token; check FLASHSALE_ADMIN_TOKEN")
-	}
-	return errors.New(printable(err.Error()))
 }
 
 // group makes a command that only holds others. Left to itself, cobra would answer a misspelt one with

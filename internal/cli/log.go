@@ -22,7 +22,7 @@ func (o *options) log() *cobra.Command {
 		},
 		none: "No actions.",
 	}.command(o)
-	command.Flags().StringVar(&subject, "subject", "", "only the sale, order, payment or shopper with this `id`")
+	command.Flags().StringVar(&subject, "subject", "", "only the sale, order or shopper with this `id`")
 	command.Flags().StringVar(&actor, "actor", "", "only what the admin with this `name` did")
 	return command
 }

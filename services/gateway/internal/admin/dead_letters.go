@@ -26,7 +26,7 @@ func (s *server) replayDeadLetters(ctx context.Context, c *call) error {
 		return err
 	}
 	if done.Replayed+done.Discarded > 0 {
-		s.record(ctx, "dead_letters.replay", "dead-letters", fmt.Sprintf("replayed: %d, discarded: %d", done.Replayed, done.Discarded))
+		s.record(ctx, "dead_letters.replay", "", fmt.Sprintf("replayed: %d, discarded: %d", done.Replayed, done.Discarded))
 	}
 	return reply(c, api.Replay{Replayed: done.Replayed, Discarded: done.Discarded})
 }

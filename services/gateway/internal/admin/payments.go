@@ -33,6 +33,6 @@ func (s *server) markRefunded(ctx context.Context, c *call) error {
 		return err
 	}
 	payment := api.NewPayment(marked.Payment)
-	s.record(ctx, "payment.refunded", c.id, fmt.Sprintf("%s %s of order %s", payment.Amount, payment.Currency, payment.OrderID))
+	s.record(ctx, "payment.refunded", payment.OrderID, fmt.Sprintf("payment %s of %s %s", payment.ID, payment.Amount, payment.Currency))
 	return reply(c, payment)
 }

@@ -429,7 +429,7 @@ components:
         at: *time
         actor: {type: string}
         kind: {type: string, examples: [sale.publish, order.refund]}
-        subject: {type: string, description: "The id of the sale, order, payment or shopper."}
+        subject: {type: string, description: "The id of the sale, order or shopper, if there is one."}
         detail: {type: string}
     ActionList:
       <<: *list
