@@ -8,7 +8,7 @@ PACKAGES := ./... ./e2e/...
 GO_TEST := go run ./internal/servers/cmd/withservers go test -count=1 -p 1
 TEST_FLAGS ?=
 
-.PHONY: help build run stack test drills lint generate
+.PHONY: help build run stack bench test drills lint generate
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
@@ -22,6 +22,10 @@ run: build ## Start the demo; needs only Go
 stack: build ## Run the five roles on private Redis, RabbitMQ and MariaDB servers
 	@scripts/install-programs --required servers
 	go run ./e2e/cmd/stack $(STACK_FLAGS)
+
+bench: build ## Measure the five roles on real servers; BENCH_FLAGS go to flashsale bench
+	@scripts/install-programs --required servers
+	go run ./e2e/cmd/stack -bench -port 0 -admin-port 0 $(STACK_FLAGS) -- $(BENCH_FLAGS)
 
 test: ## Run every test, with the race detector
 	@scripts/install-programs servers browser

@@ -83,6 +83,9 @@ func (p *Pool) Environ(ctx context.Context) ([]string, error) {
 	}, nil
 }
 
+// PIDs gives the process ids of the two servers, once this pool has started them.
+func (p *Pool) PIDs() (mySQL, rabbitMQ int) { return p.mySQL.PID(), p.rabbitMQ.PID() }
+
 // Close ends the servers that this pool started. Nobody may be using it any more.
 func (p *Pool) Close() error {
 	var err error

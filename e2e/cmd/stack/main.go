@@ -20,6 +20,7 @@ import (
 
 	"example.com/flashsale/e2e/stack"
 	"example.com/flashsale/internal/servers"
+	"example.com/flashsale/internal/servers/proc"
 )
 
 func main() {
@@ -28,6 +29,7 @@ func main() {
 	flag.IntVar((*int)(&config.ShopPort), "port", 8080, "port of the shopper API; 0 picks a free one")
 	flag.IntVar((*int)(&config.AdminPort), "admin-port", 8081, "port of the admin API; 0 picks a free one")
 	embedded := flag.Bool("embedded", false, "run one process in embedded mode instead")
+	bench := flag.Bool("bench", false, "run flashsale bench, with the arguments after -- as its flags")
 	flag.Func("set", "a setting as `NAME=value`; may be repeated", func(pair string) error {
 		name, value, ok := strings.Cut(pair, "=")
 		if !ok {
@@ -38,13 +40,13 @@ func main() {
 	})
 	flag.Parse()
 
-	if err := run(config, *embedded, flag.Args()); err != nil {
+	if err := run(config, *embedded, *bench, flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "stack:", err)
 		os.Exit(1)
 	}
 }
 
-func run(config stack.Config, embedded bool, command []string) (err error) {
+func run(config stack.Config, embedded, bench bool, command []string) (err error) {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
@@ -57,12 +59,24 @@ func run(config stack.Config, embedded bool, command []string) (err error) {
 			return err
 		}
 	}
+	var keysPort proc.Port
+	if bench {
+		var ports proc.Ports
+		defer ports.Release()
+		if err := ports.Reserve(&keysPort); err != nil {
+			return err
+		}
+		config.Settings["FLASHSALE_JWKS_URL"] = "http://" + keysPort.Addr()
+	}
 	shop, err := stack.Start(ctx, config)
 	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, shop.Close()) }()
 
+	if bench {
+		command = append([]string{config.Binary, "bench", "--serve-jwks", keysPort.Addr(), "--watch", processes(shop, config.Servers)}, command...)
+	}
 	if len(command) == 0 {
 		describe(shop)
 		<-ctx.Done()
@@ -71,6 +85,19 @@ func run(config stack.Config, embedded bool, command []string) (err error) {
 	cmd := exec.CommandContext(ctx, command[0], command[1:]...)
 	cmd.Env, cmd.Stdin, cmd.Stdout, cmd.Stderr = shop.Environ(), os.Stdin, os.Stdout, os.Stderr
 	return cmd.Run()
+}
+
+// processes lists the shop's processes and its servers', for the benchmark to watch.
+func processes(shop *stack.Stack, pool *servers.Pool) string {
+	var pairs []string
+	for _, node := range shop.AllNodes() {
+		pairs = append(pairs, fmt.Sprintf("%s=%d", node.Role, node.PID()))
+	}
+	if pool != nil {
+		mySQL, rabbitMQ := pool.PIDs()
+		pairs = append(pairs, fmt.Sprintf("redis=%d,mysql=%d,rabbitmq=%d", shop.Redis.PID(), mySQL, rabbitMQ))
+	}
+	return strings.Join(pairs, ",")
 }
 
 func describe(shop *stack.Stack) {
