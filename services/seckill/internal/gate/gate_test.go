@@ -1,0 +1,204 @@
+package gate_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+
+	"github.com/google/uuid"
+	"github.com/rs/xid"
+
+	"example.com/flashsale/internal/servers/servertest"
+	pb "example.com/flashsale/proto/flashsale/v1"
+	"example.com/flashsale/services/seckill/internal/gate"
+)
+
+func TestARepeatedClaimPopsNothingAndFindsItsUnits(t *testing.T) {
+	onBoth(t, 3, func(t *testing.T, s *sale) {
+		bids := []gate.Bid{s.admit("a", 2), s.admit("b", 2)}
+		for range 2 {
+			if wins := s.claim(bids...); len(wins) != 1 || !slices.Equal(wins[0].Units, []int64{1, 2}) || wins[0].Price != price {
+				t.Errorf("got the wins %v, want units 1 and 2 for a", wins)
+			}
+		}
+		s.expectFree(3)
+		s.expectState("a", pb.State_STATE_QUEUED)
+		s.expectState("b", pb.State_STATE_SOLD_OUT)
+		if wins := s.claim(); len(wins) != 1 {
+			t.Errorf("the next worker finds %d open claims, want 1", len(wins))
+		}
+	})
+}
+
+func TestUnitsReturnOnceHoweverTheNewsArrives(t *testing.T) {
+	onBoth(t, 1, func(_ *testing.T, s *sale) {
+		order := s.win("a", 1)
+		unpaid, expired, paidLate := news(order, 2, pb.State_STATE_UNPAID), news(order, 3, pb.State_STATE_EXPIRED), news(order, 4, pb.State_STATE_REFUND_DUE)
+		s.settle(0, paidLate, expired, paidLate)
+		s.settle(0, unpaid, expired, news(order, 1, pb.State_STATE_HELD))
+		s.expectFree(1)
+		s.expectState("a", pb.State_STATE_REFUND_DUE)
+	})
+}
+
+func TestOldNewsLeavesTheNextEntryAlone(t *testing.T) {
+	onBoth(t, 1, func(t *testing.T, s *sale) {
+		first := s.win("a", 1)
+		s.settle(0, news(first, 2, pb.State_STATE_EXPIRED))
+		s.admit("a", 1)
+		s.settle(0, news(first, 3, pb.State_STATE_REFUND_DUE))
+		s.expectState("a", pb.State_STATE_QUEUED)
+
+		second := s.win("a", 2)
+		s.settle(0, news(first, 4, pb.State_STATE_REFUNDED))
+		s.expectState("a", pb.State_STATE_HELD)
+		s.expectFree()
+
+		s.settle(0, news(second, 2, pb.State_STATE_EXPIRED))
+		if _, record := s.try("a", 1, 10); record.Refusal != pb.Code_CODE_LIMIT_REACHED {
+			t.Errorf("a third try gets %+v, want limit_reached", record)
+		}
+	})
+}
+
+func TestARefusedClaimGivesBackOnlyItsFreeUnits(t *testing.T) {
+	onBoth(t, 3, func(t *testing.T, s *sale) {
+		bid := s.admit("a", 2)
+		refused := gate.Settlement{Win: s.claim(bid)[0], FreeUnits: []int64{2}}
+		s.settle(0, refused)
+		s.settle(0, refused)
+		s.expectFree(3, 2)
+		if wins := s.claim(bid); len(wins) != 1 || !slices.Equal(wins[0].Units, []int64{3, 2}) {
+			t.Errorf("the second claim gives %v, want units 3 and 2", wins)
+		}
+	})
+}
+
+func TestTheClaimHoldsEntriesToTheTermsOfItsMoment(t *testing.T) {
+	onBoth(t, 5, func(t *testing.T, s *sale) {
+		paused, dearer, cheaper := s.admit("paused", 1), s.admit("dearer", 1), s.admit("cheaper", 1)
+		s.change(func(terms *pb.Terms) { terms.Paused = true })
+		s.claim(paused)
+		s.change(func(terms *pb.Terms) { terms.Paused, terms.Price = false, price+1 })
+		s.claim(dearer)
+		s.expectState("paused", pb.State_STATE_CLOSED)
+		s.expectState("dearer", pb.State_STATE_CLOSED)
+
+		s.change(func(terms *pb.Terms) { terms.Price, terms.EndsAtMs = price-1, cheaper.AtMs+1 })
+		if wins := s.claim(cheaper); len(wins) != 1 || wins[0].Price != price-1 {
+			t.Errorf("an entry from before the end wins %v, want one order at the lower price", wins)
+		}
+	})
+}
+
+func TestAMarkIsVoidOnlyOnceTheWorkerIsPastIt(t *testing.T) {
+	onBoth(t, 1, func(t *testing.T, s *sale) {
+		lost := s.admit("a", 1)
+		again := s.admit("a", 1)
+		if again.Id != lost.Id {
+			t.Error("a repeat got a new id")
+		}
+		if _, record := s.try("b", 1, 2); record.Refusal != pb.Code_CODE_BUSY {
+			t.Errorf("past the backlog got %+v, want busy", record)
+		}
+		for late, want := range []pb.State{pb.State_STATE_QUEUED, pb.State_STATE_NONE} {
+			_, err := s.gate.NoteDrained(t.Context(), saleID, &pb.Check{AtMs: again.AtMs + gate.PublishGrace.Milliseconds() + int64(late), Total: again.Total})
+			s.must(err)
+			s.expectState("a", want)
+		}
+		if backlog := s.flag().Backlog; backlog != 0 {
+			t.Errorf("the backlog is still %d", backlog)
+		}
+		if fresh, _ := s.try("a", 1, 10); fresh.Id == lost.Id || len(s.claim(lost)) != 0 {
+			t.Error("the lost entry still counts after a new one")
+		}
+	})
+}
+
+func TestAStalledWorkerChangesNothingAfterARebuild(t *testing.T) {
+	onBoth(t, 2, func(t *testing.T, s *sale) {
+		order := s.win("a", 1)
+		generation, win := s.flag().Generation, s.claim(s.admit("b", 1))[0]
+		stalled, err := s.gate.Begin(t.Context(), saleID, false)
+		s.must(err)
+		if _, _, err := s.gate.Claim(t.Context(), saleID, false, nil); !errors.Is(err, gate.ErrLost) {
+			t.Errorf("a claim during a rebuild gives %v", err)
+		}
+		expired := news(order, 2, pb.State_STATE_EXPIRED)
+		s.rebuild([]int64{1, 2}, expired.Holding)
+
+		if _, err := stalled.Swap(t.Context(), gate.Built{}); err == nil {
+			t.Error("the stalled builder swapped its list in")
+		}
+		if s.settle(generation, gate.Settlement{Win: win, FreeUnits: win.Units}) {
+			t.Error("a claim of the old generation was settled")
+		}
+		s.settle(0, expired)
+		s.expectFree(1, 2)
+		s.expectState("b", pb.State_STATE_QUEUED)
+	})
+}
+
+func TestLosingAnyKeyIsNotSoldOut(t *testing.T) {
+	onBoth(t, 1, func(t *testing.T, s *sale) {
+		for _, part := range []string{"meta", "stock", "status"} {
+			s.must(s.redis.Del(t.Context(), "flashsale:{sale}:"+part).Err())
+			if _, _, err := s.gate.Read(t.Context(), saleID, []string{"a"}); !errors.Is(err, gate.ErrLost) {
+				t.Errorf("without %s a read gives %v", part, err)
+			}
+			s.change(func(*pb.Terms) {})
+			s.rebuild([]int64{1})
+			s.expectFree(1)
+		}
+	})
+}
+
+func TestAnOlderCopyOfRedisIsLost(t *testing.T) {
+	t.Parallel()
+	server := servertest.RedisServer(t)
+	s := openSale(t, server.Port.Addr(), false, 1)
+	s.must(s.redis.Save(t.Context()).Err())
+	s.win("a", 1)
+	server.Kill()
+	s.must(server.Start(t.Context()))
+	if keys := s.redis.DBSize(t.Context()).Val(); keys == 0 || s.flag().Loaded {
+		t.Errorf("with %d keys back from before the win, the flag is %v", keys, s.flag())
+	}
+}
+
+func TestEveryKeyExpires(t *testing.T) {
+	onBoth(t, 2, func(t *testing.T, s *sale) {
+		order := s.win("a", 1)
+		s.claim(s.admit("b", 1))
+		s.settle(0, news(order, 2, pb.State_STATE_EXPIRED))
+		keys := s.redis.Keys(t.Context(), "*").Val()
+		for _, key := range keys {
+			if left := s.redis.TTL(t.Context(), key).Val(); left < pb.GateKeep {
+				t.Errorf("%s expires in %v, want a day after the end", key, left)
+			}
+		}
+		if len(keys) != 5 {
+			t.Errorf("the keys are %v, want five", keys)
+		}
+	})
+}
+
+func TestAnEntrantTakesUnder150Bytes(t *testing.T) {
+	t.Parallel()
+	const entrants = 20_000
+	s := openSale(t, servertest.RedisServer(t).Port.Addr(), false, 1)
+	for range entrants / pb.MaxBatch {
+		entries := make([]*pb.Entry, pb.MaxBatch)
+		for i := range entries {
+			entries[i] = &pb.Entry{Id: xid.New().String(), UserId: uuid.NewString(), Quantity: 1, Price: price}
+		}
+		_, _, err := s.gate.Admit(t.Context(), saleID, gate.Intake{MaxBacklog: entrants}, entries)
+		s.must(err)
+	}
+	bytes, err := s.redis.MemoryUsage(t.Context(), "flashsale:{sale}:status", 0).Result()
+	s.must(err)
+	if each := bytes / entrants; each >= 150 || s.flag().Entrants != entrants {
+		t.Errorf("%d entrants take %d bytes each", s.flag().Entrants, each)
+	}
+	t.Logf("%d bytes each", bytes/entrants)
+}
