@@ -59,7 +59,7 @@ func (s *shuffler) finish(ctx context.Context) error {
 		}
 		took := s.line.now().Sub(began)
 		s.line.drawSeconds.Observe(took.Seconds())
-		s.line.log.InfoContext(ctx, "a draw is done", "sale", s.head.SaleID, "tickets", s.head.Tickets, "took", took)
+		s.line.log.InfoContext(ctx, "a draw is done", "sale", s.head.SaleID, "tickets", s.head.Tickets, "seconds", took.Seconds())
 	}
 	check := &pb.Work{SaleId: s.head.SaleID, Kind: &pb.Work_Check{Check: &pb.Check{}}}
 	if err := s.line.queue.Publish(ctx, check); err != nil {
