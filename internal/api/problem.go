@@ -62,7 +62,7 @@ const ProblemType = "application/problem+json"
 
 // Problem is a refusal, as RFC 9457 has it. A client gets it as an error.
 type Problem struct {
-	Type   string `json:"type,omitempty"`
+	Type   string `json:"type"`
 	Title  string `json:"title"`
 	Status int    `json:"status"`
 	Code   Code   `json:"code"`

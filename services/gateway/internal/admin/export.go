@@ -5,6 +5,7 @@ import (
 	"encoding/csv"
 	"errors"
 	"io"
+	"net/http"
 	"regexp"
 	"strconv"
 	"strings"
@@ -18,6 +19,7 @@ const (
 	csvType = "text/csv; charset=utf-8"
 	// exportHeader begins with a byte-order mark, without which Excel does not read UTF-8.
 	exportHeader = "\ufeffid,sale_id,user_id,sku,title,quantity,price,total,currency,state,created_at,expires_at,recipient,phone,address,payment_ids\n"
+	exportFailed = "INCOMPLETE: the export failed here; run it again\n"
 )
 
 // exportOrders holds one message of orders at a time, however many there are.
@@ -44,7 +46,12 @@ func (s *server) exportOrders(ctx context.Context, c *call) error {
 	if err := write(first); err != nil {
 		return err
 	}
-	return rpc.Each(stream, write)
+	if err = rpc.Each(stream, write); err != nil {
+		// Behind a proxy that speaks HTTP/1.0, the dropped connection would look like the end of the file.
+		_, _ = io.WriteString(c.w, exportFailed)
+		_ = http.NewResponseController(c.w).Flush()
+	}
+	return err
 }
 
 func (s *server) exportRow(stored *pb.Order) []string {

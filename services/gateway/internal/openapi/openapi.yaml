@@ -113,9 +113,9 @@ components:
 
     Problem: &problem
       <<: *closed
-      required: [title, status, code, detail]
+      required: [type, title, status, code, detail]
       properties:
-        type: {type: string}
+        type: {type: string, examples: ["about:blank"]}
         title: {type: string}
         status: {type: integer}
         code:
@@ -905,7 +905,8 @@ paths:
       summary: Export orders for a spreadsheet, oldest first
       description: >-
         UTF-8 with a byte-order mark, and times in the shop's zone. Text that a spreadsheet would take for a formula,
-        a number or a date has an apostrophe put before it. If the export fails midway, the connection is dropped.
+        a number or a date has an apostrophe put before it. If the export fails midway, its last line begins with
+        `INCOMPLETE` and the connection is dropped.
       parameters: [*saleFilter, *userFilter, *stateFilter, *from, *to]
       responses: {<<: *refusals, "200": {description: The file., content: {text/csv: {}}}}
   /admin/v1/orders/{id}:
