@@ -68,11 +68,12 @@ async function show() {
   visit = new AbortController();
   const { signal } = visit;
   document.querySelector('dialog')?.close();
-  main.ariaBusy = 'true';
+  // The view that is leaving takes no more clicks, such as a second one on Save.
+  main.inert = true;
   const content = await render(signal).catch((error) => [heading(text.failed), failure(error), h('p', {}, button(text.retry, reload))]);
   if (signal.aborted) return;
   fill(main, content);
-  main.ariaBusy = 'false';
+  main.inert = false;
   const title = main.querySelector('h1');
   document.title = `${title?.textContent} · flashsale`;
   title?.focus({ preventScroll: true });

@@ -25,6 +25,13 @@ export const showExactTime = (time) =>
   new Date(time).toLocaleString(locale, { dateStyle: 'medium', timeStyle: 'medium', timeZone: shop.zone });
 
 /**
+ * Rewrites the RFC 3339 times in a sentence of the server's, so that they read like all others.
+ * @param {string} sentence
+ */
+export const withShopTimes = (sentence) =>
+  sentence.replace(/\d{4}-\d\d-\d\dT[\d:.]{8,}(Z|[+-]\d\d:\d\d)/g, (time) => (Date.parse(time) ? showExactTime(time) : time));
+
+/**
  * The zone's offset at an instant, such as "+08:00".
  * @param {number} ms
  */

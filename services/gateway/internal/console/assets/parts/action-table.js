@@ -4,7 +4,7 @@ import { h } from '/assets/shared/dom.js';
 import { translated } from '/assets/shared/i18n.js';
 import { listActions } from '../api.js';
 import { orderAddress, saleAddress, shopperAddress } from '../navigation.js';
-import { showExactTime } from '../shop.js';
+import { showExactTime, withShopTimes } from '../shop.js';
 import { words } from '../words.js';
 import { twoLines } from './page.js';
 import { pagedTable } from './table.js';
@@ -50,7 +50,7 @@ const columns = [
   { name: words.time, kind: 'short', cell: (action) => showExactTime(action.at) },
   { name: text.actor, kind: 'short', cell: (action) => action.actor },
   { name: text.action, cell: (action) => twoLines(kindName(action.kind), subject(action)) },
-  { name: words.details, cell: (action) => action.detail },
+  { name: words.details, cell: (action) => withShopTimes(action.detail) },
 ];
 
 /** @param {Action} action */

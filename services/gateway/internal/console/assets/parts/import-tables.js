@@ -3,8 +3,8 @@
 import { h } from '/assets/shared/dom.js';
 import { formatCount } from '/assets/shared/format.js';
 import { translated } from '/assets/shared/i18n.js';
-import { showTime } from '../shop.js';
-import { fieldNames, stateNames } from '../words.js';
+import { showTime, withShopTimes } from '../shop.js';
+import { fieldNames, stateNames, words } from '../words.js';
 import { stateBadge, twoLines } from './page.js';
 import { goodsColumn, priceColumn } from './sale-table.js';
 import { longTable } from './table.js';
@@ -14,8 +14,8 @@ import { longTable } from './table.js';
 /** @import { Column } from './table.js' */
 
 const text = translated(
-  { row: 'Row', column: 'Column', mistake: 'Mistake', file: 'Whole file', result: 'Result', rules: 'Rules' },
-  { row: '行', column: '列', mistake: '错误', file: '整个文件', result: '结果', rules: '规则' },
+  { row: 'Row', column: 'Column', mistake: 'Mistake', file: 'Whole file', result: 'Result' },
+  { row: '行', column: '列', mistake: '错误', file: '整个文件', result: '结果' },
 );
 
 /** @param {ImportSummary} summary */
@@ -34,14 +34,17 @@ export function mistakeTable(mistakes) {
   ], mistakes);
 }
 
+/** @param {string} sentence */
+const note = (sentence) => h('p', { class: 'notice warn' }, withShopTimes(sentence));
+
 /** @type {Column<ImportedSale>[]} */
 const rowColumns = [
   { name: text.row, kind: 'short', cell: (sale) => sale.row },
-  { ...goodsColumn, cell: (sale) => h('div', {}, goodsColumn.cell(sale), sale.notes.map((note) => h('p', { class: 'notice warn' }, note))) },
+  { ...goodsColumn, cell: (sale) => h('div', {}, goodsColumn.cell(sale), sale.notes.map(note)) },
   { name: `${fieldNames.starts_at} / ${fieldNames.ends_at}`, kind: 'short', cell: (sale) => twoLines(showTime(sale.starts_at), showTime(sale.ends_at)) },
   priceColumn,
   { name: fieldNames.stock, kind: 'number', cell: (sale) => formatCount(sale.stock) },
-  { name: text.rules, cell: rules },
+  { name: words.details, cell: details },
   { name: text.result, kind: 'short', cell: (sale) => twoLines(stateBadge(sale.change), stateNames[sale.state]) },
 ];
 
@@ -49,11 +52,12 @@ const rowColumns = [
 export const rowTable = (sales) => longTable(rowColumns, sales);
 
 /** @param {ImportedSale} sale */
-function rules({ limit, draw_at, eligibility, challenge }) {
+function details({ limit, draw_at, eligibility, challenge, attributes }) {
   return [
     `${fieldNames.limit}: ${limit}`,
     draw_at && `${fieldNames.draw_at}: ${showTime(draw_at)}`,
     eligibility && `${eligibility.claim}: ${eligibility.values.join(', ')}`,
     challenge && fieldNames.challenge,
-  ].map((rule) => rule && h('small', {}, rule));
+    ...attributes.map(({ name, value }) => `${name}: ${value}`),
+  ].map((line) => line && h('small', {}, line));
 }

@@ -63,7 +63,7 @@ const tones = {
 
 /** @param {keyof typeof stateNames} state */
 export function stateBadge(state) {
-  return h('span', { class: `badge ${tones[state] ?? ''}`, 'data-state': state }, stateNames[state]);
+  return h('span', { class: `badge ${tones[state] ?? ''}` }, stateNames[state]);
 }
 
 /**

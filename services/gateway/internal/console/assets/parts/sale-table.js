@@ -13,8 +13,8 @@ import { stateBadge, twoLines } from './page.js';
 /** @import { Column } from './table.js' */
 
 const text = translated(
-  { left: 'Left', ready: 'Ready to sell', loaded: 'Loaded', missing: 'Not loaded', later: 'Loads 2 days ahead' },
-  { left: '剩余', ready: '预热', loaded: '已加载', missing: '未加载', later: '开始前两天加载' },
+  { left: 'Left', loaded: 'Loaded', missing: 'Not loaded', later: 'Loads 2 days ahead' },
+  { left: '剩余', loaded: '已加载', missing: '未加载', later: '开始前两天加载' },
 );
 
 /** How long before its start the scheduler loads a sale. */
@@ -30,16 +30,21 @@ const isComing = (sale) => sale.state !== 'draft' && sale.state !== 'ended';
 export const isMissing = (sale) => isComing(sale) && !sale.loaded && Date.parse(sale.starts_at) - loadLeadMs <= now();
 
 /** @param {AdminSale} sale */
-export function loadedBadge(sale) {
+export const saleBadges = (sale) => [stateBadge(sale.state), ' ', loadedBadge(sale)];
+
+/** @param {AdminSale} sale */
+function loadedBadge(sale) {
   if (!isComing(sale)) return null;
-  if (sale.loaded) return h('span', { class: 'badge good', 'data-loaded': 'true' }, text.loaded);
+  if (sale.loaded) return h('span', { class: 'badge good' }, text.loaded);
   return isMissing(sale) ? h('span', { class: 'badge bad' }, text.missing) : h('span', { class: 'badge' }, text.later);
 }
 
 /** @type {Column<Sale>} */
 export const goodsColumn = {
   name: words.goods,
-  cell: (sale) => twoLines(sale.id ? h('a', { href: saleAddress(sale.id) }, sale.title) : h('strong', {}, sale.title), sale.sku),
+  cell: (sale) => twoLines(
+    sale.id ? h('a', { href: saleAddress(sale.id) }, sale.title) : h('strong', {}, sale.title),
+    sale.draw_at ? `${sale.sku} · ${fieldNames.draw_at}` : sale.sku),
 };
 
 /** @type {Column<Sale>} */
@@ -55,8 +60,7 @@ export const saleColumns = [
   { name: words.time, kind: 'short', cell: hours },
   priceColumn,
   { name: text.left, kind: 'number', cell: unitsLeft },
-  { name: words.state, kind: 'short', cell: (sale) => [stateBadge(sale.state), sale.draw_at && h('small', {}, fieldNames.draw_at)] },
-  { name: text.ready, kind: 'short', cell: loadedBadge },
+  { name: words.state, kind: 'short', cell: saleBadges },
 ];
 
 /** @param {Sale} sale */

@@ -12,7 +12,7 @@ import { button, card, facts, heading, stateBadge } from '../parts/page.js';
 import { paymentColumns } from '../parts/payment-table.js';
 import { table } from '../parts/table.js';
 import { toast } from '../parts/toast.js';
-import { showExactTime } from '../shop.js';
+import { showExactTime, withShopTimes } from '../shop.js';
 import { fieldNames, words } from '../words.js';
 
 /** @import { Column } from '../parts/table.js' */
@@ -41,7 +41,7 @@ const text = translated(
 const stepColumns = [
   { name: words.time, kind: 'short', cell: (step) => showExactTime(step.at) },
   { name: text.event, cell: (step) => kindName(step.kind) },
-  { name: words.details, cell: (step) => step.detail },
+  { name: words.details, cell: (step) => withShopTimes(step.detail) },
 ];
 
 /** @type {View} */
@@ -50,7 +50,7 @@ export async function orderView({ id }) {
   const { address, currency, state } = order;
   const how = state === 'paid' ? 'refund' : (state === 'held' || state === 'unpaid') && 'cancel';
   return [
-    heading(order.title, [h('span', { id: 'state' }, stateBadge(state)), ` ${words.order} `, h('code', {}, order.id)],
+    heading(order.title, [h('span', { id: 'state' }, stateBadge(state)), words.order, h('code', {}, order.id)],
       how && button(text[how].title, () => askToRevoke(id, how), { id: how, class: 'button danger' })),
     card(null, facts([
       [words.shopper, h('a', { href: shopperAddress(order.user_id) }, order.user_id)],

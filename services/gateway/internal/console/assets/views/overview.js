@@ -50,7 +50,7 @@ export async function overviewView({ query, signal }) {
   return [
     heading(words.overview, `${formatDay(now(), shop.zone)} · ${shop.zone}`,
       linkButton(words.import, '#/import'), linkButton(words.newSale, '#/sales/new', { class: 'button primary' })),
-    keepFresh(refresh, refreshMs, signal),
+    keepFresh(async () => (dayOf(now()) === today ? refresh() : reload()), refreshMs, signal),
     alerts(signal),
     h('div', { class: 'days' },
       step(text.earlier, '‹', -1), linkButton(text.today, '#/'), step(text.later, '›', 1),

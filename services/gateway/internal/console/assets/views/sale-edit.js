@@ -5,10 +5,11 @@ import { Problem } from '/assets/shared/http.js';
 import { translated } from '/assets/shared/i18n.js';
 import { createSale, editSale, getSale, listActions } from '../api.js';
 import { go, saleAddress } from '../navigation.js';
+import { kindName } from '../parts/action-table.js';
 import { form, valuesOf } from '../parts/form.js';
 import { heading, linkButton } from '../parts/page.js';
 import { toast } from '../parts/toast.js';
-import { now, offsetsOf, shop, showExactTime } from '../shop.js';
+import { now, offsetsOf, shop, showExactTime, withShopTimes } from '../shop.js';
 import { words } from '../words.js';
 import { saleFields, saleInput } from './sale-form.js';
 
@@ -113,6 +114,6 @@ async function staleNotice(subject, beganMs) {
   const since = items.filter(({ at }, n) => n === 0 || Date.parse(at) >= beganMs);
   return h('div', { id: 'stale-edit', class: 'notice warn stack', role: 'alert', tabindex: -1 },
     h('strong', {}, text.stale),
-    h('ul', {}, since.map(({ at, actor, kind, detail }) => h('li', {}, `${showExactTime(at)} · ${actor} · ${detail || kind}`))),
+    h('ul', {}, since.map(({ at, actor, kind, detail }) => h('li', {}, `${showExactTime(at)} · ${actor} · ${kindName(kind)} · ${withShopTimes(detail)}`))),
     h('p', {}, text.merged));
 }

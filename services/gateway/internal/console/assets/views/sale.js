@@ -6,8 +6,8 @@ import { withQuery } from '/assets/shared/http.js';
 import { translated } from '/assets/shared/i18n.js';
 import { getDraw, getLedger, getSale } from '../api.js';
 import { keepFresh, redrawing } from '../parts/live.js';
-import { card, facts, heading, linkButton, stateBadge } from '../parts/page.js';
-import { loadedBadge } from '../parts/sale-table.js';
+import { card, facts, heading, linkButton } from '../parts/page.js';
+import { saleBadges } from '../parts/sale-table.js';
 import { shop, showExactTime, showTime } from '../shop.js';
 import { checkoutNames, fieldNames, stateNames, words } from '../words.js';
 import { saleControls } from './sale-actions.js';
@@ -68,8 +68,9 @@ export async function saleView({ id, signal }) {
  */
 function saleHeading(sale, refresh) {
   const summary = [
-    h('span', { id: 'state' }, stateBadge(sale.state), ' ', loadedBadge(sale), ' '),
-    `${sale.sku} · ${formatMoney(sale.price, sale.currency)} · ${showTime(sale.starts_at)} – ${showTime(sale.ends_at)} (${shop.zone})`,
+    h('span', { id: 'state' }, saleBadges(sale)),
+    h('span', {}, `${sale.sku} · ${formatMoney(sale.price, sale.currency)}`),
+    h('span', {}, `${showTime(sale.starts_at)} – ${showTime(sale.ends_at)} (${shop.zone})`),
   ];
   return [
     heading(sale.title, summary),
