@@ -7,14 +7,17 @@ import (
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
-// mostAwaited is how many sales are worth waiting for. The worker loads a bigger import in its own time.
-const mostAwaited = 100
+// mostAtOnce is how many sales are worth waiting for. A bigger import is left to the ticks.
+const mostAtOnce = 100
 
 // Enforce puts changed sales into force without waiting for the next tick. With
 // wait, they are loaded and their stock is on sale by the time it returns.
 //
 // The change is already stored, and the schedule catches up with it, so a failure is only logged.
 func (s *Scheduler) Enforce(ctx context.Context, wait bool, sales ...*pb.Sale) {
+	if len(sales) > mostAtOnce {
+		return
+	}
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 
@@ -31,7 +34,7 @@ func (s *Scheduler) Enforce(ctx context.Context, wait bool, sales ...*pb.Sale) {
 	}
 	stale, err := s.staleInGate(ctx, outside)
 	if err == nil {
-		_, err = s.sync(ctx, slices.Concat(inGate, stale), wait && len(inGate) <= mostAwaited)
+		_, err = s.sync(ctx, slices.Concat(inGate, stale), wait)
 	}
 	if err != nil {
 		s.log.WarnContext(ctx, "a change is stored, and the scheduler will put it into force", "error", err)

@@ -66,16 +66,18 @@ func (s *Scheduler) Tick(ctx context.Context) error {
 
 // follow reads only what has changed, so a tick costs the database one row.
 func (s *Scheduler) follow(ctx context.Context) error {
-	ctx, cancel := context.WithTimeout(ctx, followTimeout)
-	defer cancel()
 	for more := true; more; {
-		changes, err := s.store.Read(ctx).Catalogue(s.revision)
+		read, cancel := context.WithTimeout(ctx, followTimeout)
+		changes, err := s.store.Read(read).Catalogue(s.revision)
+		cancel()
 		if err != nil {
 			return fmt.Errorf("read the changed sales: %w", err)
 		}
 		for _, sale := range changes.Sales {
 			terms := sale.Terms()
-			s.coming[sale.Id], s.changed[sale.Id] = terms, terms
+			if s.coming[sale.Id] = terms; terms.Version > 1 {
+				s.changed[sale.Id] = terms
+			}
 		}
 		s.revision, more = changes.Revision, changes.More
 	}
@@ -117,12 +119,15 @@ func (s *Scheduler) syncDue(ctx context.Context, nowMs int64) error {
 	return nil
 }
 
-// syncChanged catches up on changes to the sales that are not due.
+// syncChanged catches up on changes to the sales that are not due. It takes one
+// batch a tick, so that a big import never delays the sales that are.
 func (s *Scheduler) syncChanged(ctx context.Context, nowMs int64) error {
 	var changed []*pb.Terms
 	for _, terms := range s.changed {
 		if !isDue(terms, nowMs) {
-			changed = append(changed, terms)
+			if changed = append(changed, terms); len(changed) == pb.MaxBatch {
+				break
+			}
 		}
 	}
 	stale, err := s.staleInGate(ctx, changed)
