@@ -1,11 +1,13 @@
 package e2e
 
 import (
+	"errors"
 	"strings"
 	"testing"
 
 	"example.com/flashsale/e2e/shop"
 	"example.com/flashsale/e2e/stack"
+	"example.com/flashsale/internal/servers/proc"
 	"example.com/flashsale/internal/servers/servertest"
 )
 
@@ -17,6 +19,9 @@ func refusedStart(t *testing.T, name, value string) string {
 	})
 	if err == nil {
 		t.Fatalf("the shop started with %s=%q (closing it: %v)", name, value, started.Close())
+	}
+	if !errors.Is(err, proc.ErrExited) {
+		t.Fatal(err)
 	}
 	return err.Error()
 }

@@ -10,11 +10,11 @@ import (
 // shownFaults keeps a broken crowd's report readable.
 const shownFaults = 10
 
-// Audit ends a test. It runs flashsale audit, and compares what shoppers were told with the sale's
-// stored orders: every win is there, and nobody who was turned away has units.
+// Audit ends a test. It runs flashsale audit on the sale, and compares what shoppers were told with
+// its stored orders: every win is there, and nobody who was turned away has units.
 func (s *Shop) Audit(t testing.TB, sale Sale, answers ...Answers) {
 	t.Helper()
-	if output, err := s.Run(t, "audit"); err != nil {
+	if output, err := s.Run(t, "audit", "--sale", sale.ID); err != nil {
 		t.Errorf("flashsale audit: %v\n%s", err, output)
 	}
 	orders := All(t, s.Admin.Orders, Query{"sale_id": sale.ID})

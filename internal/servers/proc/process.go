@@ -4,6 +4,7 @@ package proc
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -21,6 +22,9 @@ const (
 	probeLimit    = 5 * time.Second
 	probeInterval = 25 * time.Millisecond
 )
+
+// ErrExited means that a program gave up while it was starting.
+var ErrExited = errors.New("exited before it was ready")
 
 // Process is a program that may be run many times over, one run at a time.
 type Process struct {
@@ -100,7 +104,7 @@ func (p *Process) WaitReady(ctx context.Context) error {
 	defer cancel()
 	for {
 		if !p.Running() {
-			return fmt.Errorf("%s exited before it was ready:\n%s", p.Name, Tail(p.Log()))
+			return fmt.Errorf("%s %w:\n%s", p.Name, ErrExited, Tail(p.Log()))
 		}
 		err := p.probe(ctx)
 		if err == nil {

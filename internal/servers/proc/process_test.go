@@ -25,7 +25,7 @@ func script(t *testing.T, text string) *Process {
 func TestFailedStartShowsTheOutput(t *testing.T) {
 	t.Parallel()
 	err := script(t, "echo the secret is too short >&2; exit 1").Start(t.Context())
-	if err == nil || !strings.Contains(err.Error(), "the secret is too short") {
+	if !errors.Is(err, ErrExited) || !strings.Contains(err.Error(), "the secret is too short") {
 		t.Errorf("Start returned %v, want the program's complaint", err)
 	}
 }
