@@ -11,10 +11,7 @@ import (
 	"example.com/flashsale/services/order/internal/life"
 )
 
-// index is a key of the orders table. Each query names its own: a flash sale turns the statistics upside
-// down within seconds, and a wrong guess by the planner reads millions of rows.
-type index string
-
+// The keys of the orders table.
 const (
 	byID      index = "PRIMARY"
 	byShopper index = "orders_by_shopper"
@@ -23,14 +20,10 @@ const (
 )
 
 func orders(tx *gorm.DB, key index) *gorm.DB {
-	switch {
-	case !isSQLite(tx):
-		return tx.Table("orders FORCE INDEX (" + string(key) + ")")
-	case key == byID:
-		return tx.Table("orders INDEXED BY sqlite_autoindex_orders_1")
-	default:
-		return tx.Table("orders INDEXED BY " + string(key))
+	if key == byID && isSQLite(tx) {
+		key = "sqlite_autoindex_orders_1"
 	}
+	return through(tx, "orders", key)
 }
 
 // wonColumns are those that a win sets. The others start at their defaults.

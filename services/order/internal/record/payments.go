@@ -60,7 +60,8 @@ func ListPayments(tx *gorm.DB, states []pb.PaymentState, before *PaymentKey, lim
 	// One query for each state, because then one index serves every list.
 	var found []life.Payment
 	for _, state := range states {
-		query := payments(tx).Where("state = ?", int32(state)).Order("created_at DESC, order_id DESC, number DESC").Limit(limit)
+		query := through(tx, "order_payments", "order_payments_by_state").Where("state = ?", int32(state)).
+			Order("created_at DESC, order_id DESC, number DESC").Limit(limit)
 		if before != nil {
 			query = query.Where("created_at <= ? AND (created_at, order_id, number) < (?, ?, ?)",
 				before.CreatedAt, before.CreatedAt, before.OrderID, before.Number)

@@ -24,6 +24,18 @@ const (
 
 func isSQLite(tx *gorm.DB) bool { return tx.Name() == string(sqldb.SQLite) }
 
+// index is the name of a table's key.
+type index string
+
+// through starts a query that must use an index. A flash sale turns the statistics upside down within
+// seconds, and a wrong guess by the planner reads millions of rows.
+func through(tx *gorm.DB, table string, key index) *gorm.DB {
+	if isSQLite(tx) {
+		return tx.Table(table + " INDEXED BY " + string(key))
+	}
+	return tx.Table(table + " FORCE INDEX (" + string(key) + ")")
+}
+
 // ForUpdate locks the rows that a query reads. SQLite has one writer, and leaves the clause out.
 func ForUpdate() clause.Locking { return clause.Locking{Strength: clause.LockingStrengthUpdate} }
 
