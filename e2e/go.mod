@@ -37,6 +37,7 @@ require (
 	github.com/go-openapi/swag/jsonname v0.25.5 // indirect
 	github.com/go-sql-driver/mysql v1.11.0
 	github.com/gorilla/mux v1.8.0 // indirect
+	github.com/rabbitmq/amqp091-go v1.17.0
 	github.com/santhosh-tekuri/jsonschema/v6 v6.0.3 // indirect
 	github.com/xuri/excelize/v2 v2.11.1
 	go.uber.org/atomic v1.12.0 // indirect
