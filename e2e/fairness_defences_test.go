@@ -50,7 +50,7 @@ func TestOnlyEligibleShoppersGetACodeOrAPlace(t *testing.T) {
 func TestBlockedShopperGetsNoCodeAndNoPlaceUntilUnblocked(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
 		onSale := s.OpenSale(t)
-		soldOut, _ := soldOutSale(t, s, 1)
+		soldOut, _ := soldOutSale(t, s)
 		script := s.NewShopper()
 		onEveryGateway := func(want shop.Code) {
 			for n := range s.Nodes(shop.Gateway) {

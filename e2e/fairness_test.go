@@ -11,15 +11,15 @@ import (
 	"example.com/flashsale/e2e/shop"
 )
 
-// soldOutSale opens a sale and gives its winners, who have one unit each.
-func soldOutSale(t *testing.T, s *shop.Shop, stock int, options ...shop.SaleOption) (shop.Sale, shop.Answers) {
+// soldOutSale opens a sale of one unit, and gives its winner.
+func soldOutSale(t *testing.T, s *shop.Shop, options ...shop.SaleOption) (shop.Sale, shop.Answer) {
 	t.Helper()
-	sale := s.OpenSale(t, append(options, shop.Stock(stock))...)
-	winners := s.Stampede(t, sale, shop.Shoppers(stock)).With(shop.Held)
-	if len(winners) != stock {
-		t.Fatalf("%d shoppers won, want %d", len(winners), stock)
+	sale := s.OpenSale(t, append(options, shop.Stock(1))...)
+	winner := s.NewShopper().Buy(sale)
+	if winner.State != shop.Held {
+		t.Fatalf("the first shopper was told %v, want a win", winner)
 	}
-	return sale, winners
+	return sale, winner
 }
 
 // lineUp has a new shopper join for each quantity, one after another and through each gateway in turn.
@@ -48,13 +48,13 @@ func wantLine(t *testing.T, sale shop.Sale, line ...shop.Shopper) {
 
 func TestReturnedUnitsGoDownTheLine(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1, 1)
 		wantLine(t, sale, line...)
 		shop.Equal(t, "the position of one who joins again", line[1].JoinWaitlist(sale, 1).OK(t).Position, 2)
 
 		freedAt := s.Visitor().Time().OK(t).Now
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 
 		first := line[0].AwaitEntry(t, sale, shop.Held)
 		if held := first.ExpiresAt.Sub(freedAt).Seconds(); held < float64(sale.HoldSeconds) {
@@ -71,11 +71,11 @@ func TestReturnedUnitsGoDownTheLine(t *testing.T) {
 
 func TestLapsedHoldsPassToTheLineAndTheShopIsTold(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1)
 		s.Admin.EditSale(sale.ID, shop.SaleFields{HoldSeconds: 1}).OK(t)
 
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 
 		line[1].AwaitEntry(t, sale, shop.Expired)
 		want := []string{line[0].ID, line[1].ID} // the first winner was there to see it
@@ -95,7 +95,7 @@ func TestLapsedHoldsPassToTheLineAndTheShopIsTold(t *testing.T) {
 
 func TestWaiterWhoWantsMoreThanIsFreeIsPassedOverAndKeepsTheirPlace(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, _ := soldOutSale(t, s, 1, shop.Limit(3))
+		sale, _ := soldOutSale(t, s, shop.Limit(3))
 		line := lineUp(t, s, sale, 3, 1, 3)
 
 		s.Admin.ChangeStock(sale.ID, +2, sale.ID+"-first").OK(t)
@@ -114,7 +114,7 @@ func TestWaiterWhoWantsMoreThanIsFreeIsPassedOverAndKeepsTheirPlace(t *testing.T
 
 func TestLeavingMovesTheLineUpAndComingBackIsToItsEnd(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1, 1)
 
 		for range 2 {
@@ -125,7 +125,7 @@ func TestLeavingMovesTheLineUpAndComingBackIsToItsEnd(t *testing.T) {
 		wantLine(t, sale, line[1], line[2], line[0])
 
 		line[1].LeaveWaitlist(sale).OK(t)
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 		line[2].AwaitEntry(t, sale, shop.Held)
 		shop.Equal(t, "the state of a winner who leaves", line[2].LeaveWaitlist(sale).OK(t).State, shop.Held)
 		shop.Equal(t, "the state of one who left", line[1].Entry(sale).OK(t).State, shop.None)
@@ -144,13 +144,13 @@ func TestJoiningWhileUnitsAreFreeIsAWin(t *testing.T) {
 
 func TestWaiterNeverPaysMoreThanTheySaw(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1, shop.Price("10.00"))
+		sale, winner := soldOutSale(t, s, shop.Price("10.00"))
 		before := lineUp(t, s, sale, 1)[0]
 		s.Admin.EditSale(sale.ID, shop.SaleFields{Price: "12.00"}).OK(t)
 		s.AwaitSale(t, sale, func(shown shop.Sale) error { return shop.Want("the price", shown.Price, "12.00") })
 		after := lineUp(t, s, sale, 1)[0]
 
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 
 		after.AwaitEntry(t, sale, shop.Held)
 		shop.Equal(t, "the state of one who saw the lower price", before.Entry(sale).OK(t).State, shop.Closed)
@@ -160,10 +160,10 @@ func TestWaiterNeverPaysMoreThanTheySaw(t *testing.T) {
 
 func TestPausedSaleKeepsItsLineAndServesItOnResuming(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1)
 		s.Admin.Pause(sale.ID).OK(t)
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 		s.AwaitLedger(t, sale, shop.Ledger{Stock: 1, Available: 1})
 		wantLine(t, sale, line...)
 
@@ -176,11 +176,11 @@ func TestPausedSaleKeepsItsLineAndServesItOnResuming(t *testing.T) {
 
 func TestThoseStillWaitingAtTheEndAreSoldOut(t *testing.T) {
 	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1)
 
 		s.Admin.End(sale.ID).OK(t)
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 
 		s.AwaitLedger(t, sale, shop.Ledger{Stock: 1, Available: 1})
 		for _, shopper := range line {
@@ -260,7 +260,7 @@ func forgetRedis(t *testing.T, s *shop.Shop) {
 
 func TestPlacesInLineSurviveTheLossOfRedis(t *testing.T) {
 	shop.StartInBothModes(t, func(t *testing.T, s *shop.Shop) {
-		sale, winners := soldOutSale(t, s, 1)
+		sale, winner := soldOutSale(t, s)
 		line := lineUp(t, s, sale, 1, 1, 1, 1)
 		line[1].LeaveWaitlist(sale).OK(t)
 
@@ -269,7 +269,7 @@ func TestPlacesInLineSurviveTheLossOfRedis(t *testing.T) {
 		shop.Equal(t, "the state of one who left", line[1].Entry(sale).OK(t).State, shop.None)
 
 		forgetRedis(t, s)
-		winners[0].Shopper.Cancel(winners[0].OrderID).OK(t)
+		winner.Shopper.Cancel(winner.OrderID).OK(t)
 		shop.Equal(t, "a newcomer's answer", s.NewShopper().Buy(sale).State, shop.SoldOut)
 		line[0].AwaitEntry(t, sale, shop.Held)
 		wantLine(t, sale, line[2:]...)
