@@ -5,6 +5,7 @@
 
 import { Problem, sleep } from '/assets/shared/http.js';
 import { Api } from './api.js';
+import { msUntil } from './clock.js';
 import { jitter } from './retry.js';
 
 export class View {
@@ -45,12 +46,18 @@ export class View {
   }
 
   /**
-   * Redraws for the sake of a countdown.
-   * @param {number} everyMs
+   * Redraws once a second, in step with the countdown to a moment, so that one redraw falls on it.
+   * @param {() => string | null | undefined} moment
    */
-  tick(everyMs) {
-    const timer = setInterval(this.redraw, everyMs);
-    this.signal.addEventListener('abort', () => clearInterval(timer));
+  tick(moment) {
+    this.attempt(async () => {
+      for (;;) {
+        const until = moment();
+        const leftMs = until ? msUntil(until) : 0;
+        await sleep(leftMs > 0 ? Math.ceil(leftMs % 1000) + 1 : 1000, this.signal);
+        this.redraw();
+      }
+    });
   }
 
   /**

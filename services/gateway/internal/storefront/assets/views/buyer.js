@@ -124,7 +124,7 @@ export class Buyer {
     } finally {
       this.step = undefined;
       // The answer may be about a new price or the last unit.
-      this.view.attempt(() => this.refreshSale());
+      this.view.attempt(() => this.refreshSale().then(this.view.redraw));
     }
   }
 

@@ -23,6 +23,7 @@ export function crowdCard(buyer) {
   const send = async () => {
     running = true;
     report = t.crowdRunning;
+    view.redraw();
     const problem = await view.attempt(async () => {
       /** @type {Tally} */
       const tally = await request('POST', '/demo/crowd', { json: { sale_id: buyer.sale.id }, signal: view.signal });
@@ -31,6 +32,7 @@ export function crowdCard(buyer) {
     });
     if (problem) report = explain(problem);
     running = false;
+    view.redraw();
   };
 
   return () => h('section', { id: 'demo', class: 'demo' },

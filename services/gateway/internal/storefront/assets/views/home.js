@@ -29,7 +29,7 @@ export async function homePage(view) {
       sales.moreButton(),
     ];
   });
-  view.tick(500);
+  view.tick(() => sales.items.find((sale) => phaseOf(sale) === 'scheduled')?.starts_at);
   view.poll(3000, () => sales.load());
 }
 

@@ -68,12 +68,13 @@ export async function orderPage(view, id) {
       h('h2', {}, t.deliverTo), order.state === 'held' ? book.draw() : order.address && addressText({ ...order.address, default: false })),
     summary(order, imageUrl),
     awaitsShopper(order) ? actions() : browseLink()));
-  view.tick(250);
+  view.tick(() => order.expires_at);
   // A closed order changes too, when a late payment becomes a refund, but seldom.
   view.poll(1500, async () => awaitsShopper(order) && learn(await view.api.order(id)));
   view.poll(10_000, async () => awaitsShopper(order) || learn(await view.api.order(id)));
   // An old order's sale has left the catalogue, and the page does without its picture.
   await view.attempt(async () => (imageUrl = (await view.api.sale(order.sale_id)).image_url));
+  view.redraw();
 }
 
 /**

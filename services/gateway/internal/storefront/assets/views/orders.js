@@ -43,7 +43,7 @@ export async function ordersPage(view) {
     orders.items.length === 0 && blank('bag', t.noOrders, browseLink()),
     problemNotice(view.problem),
     orders.moreButton()));
-  view.tick(500);
+  view.tick(() => orders.items.find(awaitsShopper)?.expires_at);
   view.poll(5000, async () => orders.items.some(awaitsShopper) && orders.load());
 }
 

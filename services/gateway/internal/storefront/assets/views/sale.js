@@ -29,7 +29,7 @@ export async function salePage(view, id) {
       h('div', { class: 'sale-text' }, offer(buyer.sale), buyBox(buyer), draw.draw(), crowd(), details(buyer.sale))),
     queueScreen(buyer),
   ]);
-  view.tick(100);
+  view.tick(() => nextMoment(buyer.sale).at);
   view.poll(1500, () => Promise.all([buyer.refreshSale(), draw.refresh()]));
   // A shopper who waits in another tab must still learn of their turn.
   view.poll(2000, () => buyer.refreshEntry(), { whenHidden: true });
@@ -39,17 +39,17 @@ export async function salePage(view, id) {
 /** @param {Sale} sale */
 function offer(sale) {
   const phase = phaseOf(sale);
+  const { label, at } = nextMoment(sale);
   return h('div', { class: 'offer' },
-    h('div', { class: `band ${phase}` }, prices(sale), nextMoment(sale)),
+    h('div', { class: `band ${phase}` }, prices(sale), phase === 'ended' ? h('p', {}, t.phases.ended) : countdown(label, at)),
     h('div', { class: 'offer-text' }, h('h1', {}, sale.title), badges(sale), stockBar(sale)));
 }
 
 /** @param {Sale} sale */
 function nextMoment(sale) {
   const phase = phaseOf(sale);
-  if (phase === 'ended') return h('p', {}, t.phases.ended);
-  if (phase === 'scheduled') return countdown(t.startsIn, sale.starts_at);
-  return phase === 'draw' && sale.draw_at ? countdown(t.drawIn, sale.draw_at) : countdown(t.endsIn, sale.ends_at);
+  if (phase === 'scheduled') return { label: t.startsIn, at: sale.starts_at };
+  return phase === 'draw' && sale.draw_at ? { label: t.drawIn, at: sale.draw_at } : { label: t.endsIn, at: sale.ends_at };
 }
 
 /** @param {Sale} sale */
