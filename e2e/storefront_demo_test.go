@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"example.com/flashsale/e2e/browser"
 	"example.com/flashsale/e2e/shop"
@@ -34,6 +35,10 @@ func TestDemoCrowdBuysTheStockThroughThePublicAPI(t *testing.T) {
 		t.Errorf("the ledger is %+v, want some paid and the rest held", ledger)
 	}
 	s.Audit(t, sale)
+
+	page.Go(s.URL() + "/sales/" + s.OpenSale(t, shop.DrawIn(time.Hour)).ID)
+	page.Click("#crowd")
+	page.AwaitText("#demo", "0 won, 300 are waiting, 0 missed out.")
 }
 
 func TestDemoRestartRepeatsNoGoodsAndLeavesSomethingToBuy(t *testing.T) {

@@ -151,7 +151,9 @@ func enter(ctx context.Context, shopper shopClient, sale api.Sale) (api.Entry, e
 	}
 	entry, err := post[api.Entry](ctx, shopper, base+"/entry", api.EntryRequest{Code: code.Code})
 	for err == nil && entry.State == api.Queued {
-		entry, err = get[api.Entry](ctx, shopper, base+"/entry?wait=5")
+		// Held answers would tie up the few connections that the crowd shares.
+		time.Sleep(time.Duration(entry.RetryAfterMS) * time.Millisecond)
+		entry, err = get[api.Entry](ctx, shopper, base+"/entry")
 	}
 	return entry, err
 }

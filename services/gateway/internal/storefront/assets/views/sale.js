@@ -32,7 +32,7 @@ export async function salePage(view, id) {
   view.tick(() => nextMoment(buyer.sale).at);
   view.poll(1500, () => Promise.all([buyer.refreshSale(), draw.refresh()]));
   // A shopper who waits in another tab must still learn of their turn.
-  view.poll(2000, () => buyer.refreshEntry(), { whenHidden: true });
+  view.poll(3000, () => buyer.refreshEntry(), { whenHidden: true });
   await buyer.resume();
 }
 
