@@ -1,8 +1,7 @@
 package store
 
 import (
-	"crypto/sha256"
-
+	"example.com/flashsale/internal/draw"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
@@ -72,6 +71,5 @@ func commitment(seed []byte) []byte {
 	if len(seed) == 0 {
 		return nil
 	}
-	sum := sha256.Sum256(seed)
-	return sum[:]
+	return draw.Commitment(seed)
 }

@@ -7,12 +7,11 @@ import (
 
 	"github.com/rs/xid"
 
+	"example.com/flashsale/internal/draw"
 	"example.com/flashsale/pkg/paging"
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
-
-const drawSeedBytes = 32
 
 // Record is a sale, with what only this service knows of it.
 type Record struct {
@@ -22,7 +21,7 @@ type Record struct {
 	// ShiftVersion is the Shift.version that the stock reflects.
 	ShiftVersion int64
 	// ImportedDigest and ImportedStock are of the row that was last imported,
-	// if any. They tell a corrected row from a sale that was changed by hand.
+	// if any. They tell a corrected cell from a field that was changed by hand.
 	ImportedDigest []byte
 	ImportedStock  int64
 }
@@ -98,7 +97,7 @@ func (tx *Tx) Save(actor string, changes ...Change) error {
 		if sale.DrawAtMs == 0 {
 			change.DrawSeed = nil
 		} else if len(change.DrawSeed) == 0 {
-			change.DrawSeed = make([]byte, drawSeedBytes)
+			change.DrawSeed = make([]byte, draw.SeedBytes)
 			rand.Read(change.DrawSeed)
 		}
 		sale.DrawCommitment = commitment(change.DrawSeed)
