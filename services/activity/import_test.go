@@ -208,3 +208,22 @@ func TestRowInAnotherCurrencyThanItsSaleIsAMistake(t *testing.T) {
 		n.wantMistakes(teaFile(), "2 price: the row is in CNY and its sale in JPY")
 	})
 }
+
+func TestOnlyCorrectedCellsOverrideEditsMadeByHand(t *testing.T) {
+	onEachDatabase(t, func(t *testing.T, n *node) {
+		id := n.wantImport(teaFile(), &pb.ImportOptions{Publish: true}, created).GetSale().GetId()
+		n.nowMs.Store(openingMs + 1)
+		must(t, n.edit(id, func(s *pb.Sale) { s.Price, s.EndsAtMs = 9900, openingMs+5*hourMs }))
+
+		wantNote(t, n.wantImport(teaFile("Tea", "Green tea"), &pb.ImportOptions{}, updated), "price: 9.90 → 99.00")
+		withColumn := strings.ReplaceAll(teaFile("Tea", "Green tea", "\n", ",Hangzhou\n"), "ends_at", "ends_at,attribute: Origin")
+		n.wantImport(withColumn, &pb.ImportOptions{}, updated)
+		if s := n.get(id); s.GetTitle() != "Green tea" || len(s.GetAttributes()) != 1 || s.GetPrice() != 9900 || s.GetEndsAtMs() != openingMs+5*hourMs {
+			t.Errorf("the sale is %v, want the new title and attribute, and the price and end that were set by hand", s)
+		}
+
+		if price := n.wantImport(teaFile("Tea", "Green tea", "9.90", "89"), &pb.ImportOptions{}, updated).GetSale().GetPrice(); price != 8900 {
+			t.Errorf("the price is %d, want the corrected cell's 8900", price)
+		}
+	})
+}

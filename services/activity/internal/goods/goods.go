@@ -6,13 +6,9 @@
 package goods
 
 import (
-	"crypto/sha256"
 	"errors"
-	"slices"
 	"strings"
 	"time"
-
-	"google.golang.org/protobuf/proto"
 
 	"example.com/flashsale/pkg/money"
 	pb "example.com/flashsale/proto/flashsale/v1"
@@ -109,36 +105,4 @@ func (f *File) Column(field string) string {
 		return c.header
 	}
 	return field
-}
-
-// Digest stands for what a row says, however the file spells it.
-func (f *File) Digest(row Row) ([]byte, error) {
-	said, err := proto.MarshalOptions{Deterministic: true}.Marshal(row.Sale)
-	for _, c := range f.header.columns {
-		said = append(said, c.name...)
-	}
-	digest := sha256.Sum256(said)
-	return digest[:], err
-}
-
-// Overlay returns a stored sale as a row would have it. An empty cell resets
-// its field, while a field that has no column keeps its value.
-func (f *File) Overlay(stored *pb.Sale, row Row) *pb.Sale {
-	sale := proto.CloneOf(stored)
-	for _, c := range f.header.columns {
-		if c.attribute == "" {
-			c.copy(sale, row.Sale)
-			continue
-		}
-		named := func(a *pb.Attribute) bool { return a.GetName() == c.attribute }
-		switch given, at := slices.IndexFunc(row.Sale.Attributes, named), slices.IndexFunc(sale.Attributes, named); {
-		case given < 0:
-			sale.Attributes = slices.DeleteFunc(sale.Attributes, named)
-		case at < 0:
-			sale.Attributes = append(sale.Attributes, row.Sale.Attributes[given])
-		default:
-			sale.Attributes[at] = row.Sale.Attributes[given]
-		}
-	}
-	return sale
 }

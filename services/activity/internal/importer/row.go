@@ -84,18 +84,18 @@ func (p *plan) faultAll(row goods.Row, faults rules.Faults) {
 	}
 }
 
-// update plans a row that has a sale. A row that reads as it did at the last
-// import leaves the sale alone, or the old file would undo a correction made by hand.
+// update plans a row that has a sale. A cell that reads as it did at the last import
+// leaves its field alone, or mending a title would undo a price corrected by hand.
 func (p *plan) update(item *pb.ImportedSale, row goods.Row, digest []byte, record *store.Record) {
 	stored := record.Sale
-	sale, delta := p.file.Overlay(stored, row), int64(0)
+	sale, delta := p.file.Correct(stored, row, digest, record.ImportedDigest), int64(0)
+	if asWritten := p.file.Overlay(stored, row); !proto.Equal(asWritten, sale) {
+		item.Notes = append(item.Notes, "where the row is as last imported, the changes made since then stay ("+rules.Describe(asWritten, sale, p.zone)+")")
+	}
 	corrected := !bytes.Equal(digest, record.ImportedDigest)
 	if corrected {
 		delta = p.correct(item, row, record, sale)
 		record.ImportedDigest, record.ImportedStock = digest, row.Sale.Stock
-	} else if !proto.Equal(sale, stored) {
-		item.Notes = append(item.Notes, "the row is as last imported, so the changes made since then stay ("+rules.Describe(sale, stored, p.zone)+")")
-		sale = proto.CloneOf(stored)
 	}
 	p.publish(row, sale)
 	record.Sale, item.Sale = sale, sale
@@ -128,14 +128,14 @@ func (p *plan) update(item *pb.ImportedSale, row goods.Row, digest []byte, recor
 func (p *plan) correct(item *pb.ImportedSale, row goods.Row, record *store.Record, sale *pb.Sale) (delta int64) {
 	stored := record.Sale
 	if row.Sale.Currency != sale.Currency {
-		p.fault(row.Number, "price", "the row is in %s and its sale in %s; add a currency column", row.Sale.Currency, sale.Currency)
+		p.fault(row.Number, "price", "the row is in %s and its sale in %s; give the sale's currency in a currency column", row.Sale.Currency, sale.Currency)
 	}
 	if stored.Published && stored.EndsAtMs <= p.nowMs && sale.EndsAtMs != stored.EndsAtMs {
 		item.Notes = append(item.Notes, "the sale has ended, and an import does not reopen it, so its end stays")
 		sale.EndsAtMs = stored.EndsAtMs
 	}
 
-	switch isNew := sale.Stock != cmp.Or(record.ImportedStock, stored.BaseStock); {
+	switch isNew := row.Sale.Stock != cmp.Or(record.ImportedStock, stored.BaseStock); {
 	case isNew && p.changingStock[stored.Id]:
 		p.fault(row.Number, "stock", "another stock change of this sale is still under way; import again in a moment")
 		sale.Stock = stored.Stock

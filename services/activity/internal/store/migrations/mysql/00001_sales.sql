@@ -34,7 +34,7 @@ CREATE TABLE IF NOT EXISTS sales (
     challenge       BOOLEAN        NOT NULL,
     published       BOOLEAN        NOT NULL,
     paused          BOOLEAN        NOT NULL,
-    imported_digest VARBINARY(32),
+    imported_digest VARBINARY(8192),
     imported_stock  BIGINT         NOT NULL,
     version         BIGINT         NOT NULL,
     revision        BIGINT         NOT NULL,
