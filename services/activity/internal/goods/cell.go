@@ -5,12 +5,19 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
 	pb "example.com/flashsale/proto/flashsale/v1"
+)
+
+// A spreadsheet keeps so many digits of a number, and so rounds whole numbers from inexactFrom on.
+const (
+	exactDigits = 15
+	inexactFrom = 1e15
 )
 
 // cell is one value of the file, without the space around it.
@@ -51,38 +58,38 @@ func (c cell) paragraphs() string {
 }
 
 // line is the text on one line. A break in such a cell only made it fit its column.
-func (c cell) line() (string, error) {
-	const separatorsOfARow = 5
+func (c cell) line() string {
 	text := c.paragraphs()
 	if !strings.ContainsAny(text, "\n\t") {
-		return text, nil
+		return text
 	}
-	for _, separator := range []string{",", ";", "\t", "|"} {
-		if strings.Contains(text, "\n") && strings.Count(text, separator) >= separatorsOfARow {
-			return "", fmt.Errorf(`%s runs on into the next row; close its opening quote (")`, c)
-		}
-	}
-	return strings.Join(strings.Fields(text), " "), nil
+	return strings.Join(strings.Fields(text), " ")
 }
 
 func (c cell) sku() (string, error) {
-	const exactDigits = 15
-	sku, err := c.line()
+	sku := c.line()
 	if parts := guardedCode.FindStringSubmatch(sku); parts != nil {
 		return parts[1] + parts[2], nil
 	}
-	if c.stored && allDigits(c.text) {
-		if len(c.text) > exactDigits && c.text[exactDigits:] == strings.Repeat("0", len(c.text)-exactDigits) {
-			return "", rounded(c)
-		}
-		if roundedCode.MatchString(sku) {
-			return c.text, nil // the cell shows a barcode rounded, but holds it whole
-		}
-	}
-	if roundedCode.MatchString(sku) {
+	switch {
+	case c.lostDigits():
+		return "", rounded(c)
+	case !roundedCode.MatchString(sku):
+		return sku, nil
+	case c.stored && allDigits(c.text):
+		return c.text, nil // the cell shows a barcode rounded, but holds it whole
+	default:
 		return "", rounded(c)
 	}
-	return sku, err
+}
+
+// lostDigits reports whether the cell is a number too long for a spreadsheet, whatever its format shows.
+func (c cell) lostDigits() bool {
+	value, err := strconv.ParseFloat(c.text, 64)
+	if !c.stored || err != nil || value < inexactFrom {
+		return false
+	}
+	return c.shown != c.text || allDigits(c.text) && strings.Trim(c.text[exactDigits:], "0") == ""
 }
 
 func rounded(c cell) error {

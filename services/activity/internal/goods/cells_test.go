@@ -81,6 +81,8 @@ func TestUnclearCellsAreNotGuessed(t *testing.T) {
 		{"starts_at", []string{"47921.4167"}, "serial"},
 		{"starts_at", []string{"2031-02-30 10:00"}, "calendar"},
 		{"starts_at", []string{"2031-03-14 24:01"}, "time of day"},
+		{"starts_at", []string{"2031年3月14日 晚上0点"}, "time of day"},
+		{"starts_at", []string{"2031年3月14日 晚上1:30"}, "time of day"},
 		{"starts_at", []string{"2031-03-14 10:00 CST"}, "does not end in a time"},
 		{"starts_at", []string{"2031-03-30 02:30"}, "no such time"},
 		{"starts_at", []string{"2031-10-26 02:30"}, "ambiguous"},

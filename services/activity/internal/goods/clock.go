@@ -101,7 +101,8 @@ func timeOfDay(half string, hour, minute, second int) (time.Duration, bool) {
 		}
 	case "上午", "晚上":
 		// Twelve in the morning or at night is noon to some and either midnight to others.
-		if hour == 12 {
+		// The small hours of a night may belong to the date that is written, or to the next.
+		if hour == 12 || half == "晚上" && hour < 5 {
 			return 0, false
 		}
 		if half == "晚上" && hour < 12 {

@@ -41,9 +41,9 @@ var fields = []field{
 		s.Sku, err = c.sku()
 		return err
 	}},
-	{"title", []string{"name", "商品名称"}, true, textKind, func(_ *reader, c cell, s *pb.Sale) (err error) {
-		s.Title, err = c.line()
-		return err
+	{"title", []string{"name", "商品名称"}, true, textKind, func(_ *reader, c cell, s *pb.Sale) error {
+		s.Title = c.line()
+		return nil
 	}},
 	{"currency", []string{"币种", "货币"}, false, textKind, func(r *reader, c cell, s *pb.Sale) error {
 		if namesCurrency(c.text, r.currency) {

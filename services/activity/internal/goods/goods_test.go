@@ -188,6 +188,9 @@ func TestMistakesNameRowColumnAndCause(t *testing.T) {
 		{header + ",描述\nA,Tea,5,1," + window + ",\"two\nlines\"\nB,Tea,0,1," + window, 3, "price", "above zero"},
 		{header + "\nA,Socks, 3 pairs,5,1," + window, 2, "", "more cells"},
 		{header + "\nA,\"Tea,5,1," + window + "\nB,Screen 24\",5,1," + window, 2, "title", "next row"},
+		{header + ",description\nA,Tea,5,1," + window + ",\"Big\nB,Screen,5,1," + window + ",Size 24\"", 2, "description", "next row"},
+		{header + ",remark\nA,Tea,5,1," + window + ",\"Big\nB,Screen,5,1," + window + ",Size 24\"", 2, "remark", "next row"},
+		{"sku,title,starts_at,ends_at,price,stock,\nA,Tea," + window + ",19,90,100,", 2, "", "more cells"},
 		{header + "\nA,#REF!,5,1," + window, 2, "title", "error"},
 		{header + "\nA,Tea\x1b[0m,5,1," + window, 2, "title", "control character"},
 		{header + "\n" + row + "Prices include tax\n", 3, "", "remark"},
@@ -268,6 +271,31 @@ func TestTemplatesImportAsTheyAre(t *testing.T) {
 		file := read(t, string(data), nil)
 		if sale := firstSale(t, file); sale.GetPrice() != 4900 || sale.GetStartsAtMs() != 1931220000000 || len(file.Ignored) > 0 {
 			t.Errorf("the template gives %v, and ignores %q", sale, file.Ignored)
+		}
+	}
+}
+
+func TestListOnSeveralLinesIsOneValue(t *testing.T) {
+	t.Parallel()
+	sale := firstSale(t, read(t, header+",attribute: Sizes\nA,Shirt,5,1,"+window+",\"XS, S, M,\nL, XL, XXL\"", nil))
+	if got := sale.GetAttributes()[0].GetValue(); got != "XS, S, M, L, XL, XXL" {
+		t.Errorf("the sizes are %q", got)
+	}
+}
+
+func TestNumberCutAtItsCommaIsNotReadAsTwo(t *testing.T) {
+	t.Parallel()
+	const top, row = "sku,title,starts_at,ends_at,price,stock,limit\n", "A,Tea," + window
+	for _, price := range []string{"1,299.00", "19,90"} {
+		wantMistake(t, read(t, top+row+","+price+",100,\n"+row+",5,100,\n", nil), 2, "price", "may be one number")
+	}
+	for _, data := range []string{
+		top + row + ",19,90,2,\n" + row + ",5,100,1,\n",
+		top + row + ",19,9,2,\n" + row + ",5,100,1\n",
+		header + "\nA,Tea,19,90," + window + ",\nB,Tea,5,1," + window,
+	} {
+		if price := firstSale(t, read(t, data, nil)).GetPrice(); price != 1900 {
+			t.Errorf("%q gives the price %d", data, price)
 		}
 	}
 }

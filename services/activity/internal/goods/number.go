@@ -16,7 +16,7 @@ import (
 
 var (
 	// storedNumeral is how a workbook stores a number cell, whatever its owner's language.
-	storedNumeral = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.\d*[1-9])?([Ee][+-]?\d{1,2})?$`)
+	storedNumeral = regexp.MustCompile(`^-?(0|[1-9]\d*)(\.0|\.\d*[1-9])?([Ee][+-]?\d{1,2})?$`)
 	exponent      = regexp.MustCompile(`^\d+([.,]\d+)?[Ee][+-]?\d{1,2}$`)
 	// twoReadings is a number whose one mark could set off thousands or decimals.
 	twoReadings = regexp.MustCompile(`^[1-9]\d{0,2}[.,]\d{3}$`)

@@ -41,7 +41,7 @@ func (r *reader) readAll(records []record) {
 }
 
 func (r *reader) observe(record record) {
-	if record.overflows {
+	if record.miscut != nil {
 		return
 	}
 	for i, c := range record.cells {
@@ -63,8 +63,8 @@ func (r *reader) readRow(record record, row *Row) {
 	fault := func(column, message string) {
 		r.file.Mistakes = append(r.file.Mistakes, Note(record.number, column, message))
 	}
-	if record.overflows {
-		fault("", `the row has more cells than the header; put quotes (") around a value that contains the separator`)
+	if record.miscut != nil {
+		r.file.Mistakes = append(r.file.Mistakes, record.miscut)
 		return
 	}
 	if r.absent == nil && !r.hasFigures(record) {
@@ -103,9 +103,8 @@ func (r *reader) readCell(column column, c cell, sale *pb.Sale) error {
 	case column.attribute == "":
 		return column.read(r, c, sale)
 	}
-	value, err := c.line()
-	sale.Attributes = append(sale.Attributes, &pb.Attribute{Name: column.attribute, Value: value})
-	return err
+	sale.Attributes = append(sale.Attributes, &pb.Attribute{Name: column.attribute, Value: c.line()})
+	return nil
 }
 
 func (r *reader) hasFigures(record record) bool {

@@ -2,9 +2,12 @@ package goods
 
 import (
 	"fmt"
+	"math"
 	"slices"
+	"strconv"
 	"strings"
 
+	pb "example.com/flashsale/proto/flashsale/v1"
 	"example.com/flashsale/services/activity/internal/sheet"
 )
 
@@ -13,13 +16,15 @@ type record struct {
 	number int32
 	// cells are in the order of the header's columns, up to the last that has a value.
 	cells []cell
-	// overflows marks a line of text with values beyond its header.
-	overflows bool
+	// miscut is set for a line of text that did not split into the cells that its author meant.
+	miscut *pb.CellNote
 }
 
 // collect gathers the rows below the header, without those that only lay the table out.
 func collect(table sheet.Table, h header, workbook bool) ([]record, error) {
 	var records []record
+	// cutNumbers are by the index of their record. They count only if the file's rows do not all end in a comma.
+	cutNumbers, anyFits := map[int]*pb.CellNote{}, false
 	for row, err := range table.Rows {
 		if err != nil {
 			return nil, err
@@ -37,9 +42,21 @@ func collect(table sheet.Table, h header, workbook bool) ([]record, error) {
 		if len(records) == MaxRows {
 			return nil, fmt.Errorf("%w: it has more than %d rows; split it", sheet.ErrTooLarge, MaxRows)
 		}
-		beyond := row.Cells[min(len(h.cells), len(row.Cells)):]
-		overflows := !workbook && slices.ContainsFunc(beyond, func(text string) bool { return trim(text) != "" })
-		records = append(records, record{number: row.Number, cells: cells, overflows: overflows})
+		next := record{number: row.Number, cells: cells}
+		if !workbook {
+			next.miscut = h.miscut(row)
+		}
+		if len(row.Cells) <= len(h.cells) {
+			anyFits = true
+		} else if table.Separator == ',' && next.miscut == nil {
+			cutNumbers[len(records)] = h.cutNumber(row)
+		}
+		records = append(records, next)
+	}
+	if anyFits {
+		for i, mistake := range cutNumbers {
+			records[i].miscut = mistake
+		}
 	}
 	return records, nil
 }
@@ -55,15 +72,10 @@ func (h header) pick(row sheet.Row, workbook bool) ([]cell, error) {
 		if c.text == "" {
 			continue
 		}
-		c.stored = workbook && storedNumeral.MatchString(c.text)
-		// A format makes 42 the code 0042, and tells midnight from a bare date.
-		if c.stored && (column.kind == textKind || column.kind == timeKind && allDigits(c.text)) {
-			shown, err := row.Shown()
-			if err != nil {
+		if workbook && storedNumeral.MatchString(c.text) {
+			var err error
+			if c, err = storedCell(c.text, column, row); err != nil {
 				return nil, err
-			}
-			if c.shown = c.text; column.index < len(shown) {
-				c.shown = shown[column.index]
 			}
 		}
 		if cells == nil {
@@ -72,6 +84,26 @@ func (h header) pick(row sheet.Row, workbook bool) ([]cell, error) {
 		cells = append(append(cells, make([]cell, i-len(cells))...), c)
 	}
 	return cells, nil
+}
+
+// storedCell makes the cell of a workbook's numeral. Some programs store 42 as 42.0, and a barcode as 6.901234567892E12.
+func storedCell(numeral string, column column, row sheet.Row) (cell, error) {
+	c := cell{text: numeral, stored: true, shown: numeral}
+	if value, err := strconv.ParseFloat(numeral, 64); err == nil && math.Abs(value) < inexactFrom {
+		c.text = strconv.FormatFloat(value, 'f', -1, 64)
+	}
+	// A format makes 42 the code 0042, and tells midnight from a bare date.
+	if column.kind == numberKind || column.kind == timeKind && !allDigits(c.text) {
+		return c, nil
+	}
+	shown, err := row.Shown()
+	if column.index < len(shown) {
+		c.shown = shown[column.index]
+	}
+	if column.kind == textKind && c.shown == numeral {
+		c.text = numeral // it may be text that only looks like a number
+	}
+	return c, err
 }
 
 // isTotal recognises a row of sums: one that is labelled so and has no times.

@@ -155,3 +155,28 @@ func TestNumberAndDateCells(t *testing.T) {
 	wantMistake(t, read(t, oneRow("A", "Tea", 5, 3, formatted{day, "yyyy-mm-dd"}, end), nil), 4, "starts_at", "no time")
 	wantMistake(t, read(t, oneRow("A", "Tea", 5, 3, formatted{0.5, "hh:mm"}, end), nil), 4, "starts_at", "no date")
 }
+
+func TestNumeralsAsOtherProgramsStoreThem(t *testing.T) {
+	t.Parallel()
+	day := time.Date(2031, 3, 14, 0, 0, 0, 0, time.UTC)
+	// stored writes a row whose SKU is stored as the numeral, and whose stock and start end in ".0".
+	stored := func(sku any, numeral string) string {
+		book := excelize.NewFile()
+		addSheet(t, book, "Goods", []any{"sku", "title", "price", "stock", "starts_at", "ends_at"},
+			[]any{sku, "Tea", 19.9, 200, formatted{day, "yyyy-mm-dd hh:mm"}, day.Add(36 * time.Hour)})
+		return rewrite(t, save(t, book), strings.NewReplacer("<v>777</v>", "<v>"+numeral+"</v>", "<v>200</v>", "<v>200.0</v>", "<v>47921</v>", "<v>47921.0</v>").Replace)
+	}
+	for want, file := range map[string]string{
+		"42":            stored(777, "42.0"),
+		"0042":          stored(formatted{777, "0000"}, "42.0"),
+		"6901234567892": stored(777, "6.901234567892E12"),
+		"7.0":           stored("7.0", ""),
+	} {
+		sale := firstSale(t, read(t, file, nil))
+		if sale.GetSku() != want || sale.GetStock() != 200 || sale.GetStartsAtMs() != day.Add(-8*time.Hour).UnixMilli() {
+			t.Errorf("got %v, want 200 of the SKU %s from midnight", sale, want)
+		}
+	}
+	wantMistake(t, read(t, stored(formatted{777, "0"}, "1.23456789012345E+17"), nil), 4, "sku", "rounded")
+	wantMistake(t, read(t, stored("6.90123E+12", ""), nil), 4, "sku", "rounded")
+}

@@ -39,6 +39,8 @@ type File struct {
 type Table struct {
 	// Name is a sheet's name. It is empty for text.
 	Name string
+	// Separator is what splits a text's cells. It is 0 for a sheet.
+	Separator byte
 	// Rows starts at the top each time it is ranged over, and ends after an error.
 	Rows iter.Seq2[Row, error]
 }

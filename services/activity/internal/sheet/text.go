@@ -49,7 +49,7 @@ func openText(data []byte, encodingName string) (File, error) {
 	}
 	var file File
 	for _, separator := range []byte(separators) {
-		file.Tables = append(file.Tables, Table{Rows: splitRows(text, separator)})
+		file.Tables = append(file.Tables, Table{Separator: separator, Rows: splitRows(text, separator)})
 	}
 	return file, nil
 }
