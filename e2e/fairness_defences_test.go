@@ -71,6 +71,23 @@ func TestBlockedShopperGetsNoCodeAndNoPlaceUntilUnblocked(t *testing.T) {
 	})
 }
 
+func TestBlockTakesAShopperOutOfEveryLine(t *testing.T) {
+	shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
+		first, _ := soldOutSale(t, s)
+		second, _ := soldOutSale(t, s)
+		script, honest := s.NewShopper(), s.NewShopper()
+		for _, sale := range []shop.Sale{first, second} {
+			script.Settle(sale, script.JoinWaitlist(sale, 1))
+			honest.Settle(sale, honest.JoinWaitlist(sale, 1))
+		}
+
+		s.Admin.Do(http.MethodPut, "/admin/v1/blocks/"+script.ID, api.BlockRequest{}).OK(t)
+
+		wantLine(t, first, honest)
+		wantLine(t, second, honest)
+	})
+}
+
 const siteSecret = "the secret key of this site"
 
 // siteverify stands in for a challenge service. It passes each token that starts with "solved" once.

@@ -41,7 +41,7 @@ type LineServiceClient interface {
 	// list is open. An entry that has joined before changes nothing, even if it has since left. A shopper
 	// who already waits keeps their place and entry.
 	JoinLine(ctx context.Context, in *JoinLineRequest, opts ...grpc.CallOption) (*JoinLineResponse, error)
-	// LeaveLine does nothing for a shopper who is not waiting.
+	// LeaveLine does nothing for a shopper who is not waiting. Without a sale_id, they leave every line.
 	LeaveLine(ctx context.Context, in *LeaveLineRequest, opts ...grpc.CallOption) (*LeaveLineResponse, error)
 	// GetPlaces answers status polls, so it must stay cheap in a line of millions.
 	GetPlaces(ctx context.Context, in *GetPlacesRequest, opts ...grpc.CallOption) (*GetPlacesResponse, error)
@@ -169,7 +169,7 @@ type LineServiceServer interface {
 	// list is open. An entry that has joined before changes nothing, even if it has since left. A shopper
 	// who already waits keeps their place and entry.
 	JoinLine(context.Context, *JoinLineRequest) (*JoinLineResponse, error)
-	// LeaveLine does nothing for a shopper who is not waiting.
+	// LeaveLine does nothing for a shopper who is not waiting. Without a sale_id, they leave every line.
 	LeaveLine(context.Context, *LeaveLineRequest) (*LeaveLineResponse, error)
 	// GetPlaces answers status polls, so it must stay cheap in a line of millions.
 	GetPlaces(context.Context, *GetPlacesRequest) (*GetPlacesResponse, error)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"example.com/flashsale/internal/api"
+	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 	"example.com/flashsale/services/gateway/internal/httpio"
 )
@@ -29,6 +30,11 @@ func (s *server) block(ctx context.Context, c *call) error {
 	block, err := s.setBlock(ctx, &pb.Block{UserId: c.id, Blocked: true, Reason: body.Reason})
 	if err != nil {
 		return err
+	}
+	// A place in line turns into an order with no further request, so no later check would stop it.
+	if _, err := s.Line.LeaveLine(ctx, &pb.LeaveLineRequest{UserId: c.id}); err != nil {
+		s.Log.WarnContext(ctx, "a blocked shopper may still wait in a line", "error", err)
+		return problem.Busy("the shopper is blocked, but may still wait in a line; block them again")
 	}
 	return reply(c, api.NewBlock(block))
 }

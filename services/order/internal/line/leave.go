@@ -10,6 +10,9 @@ import (
 
 // LeaveLine implements pb.LineServiceServer.
 func (l *Line) LeaveLine(ctx context.Context, request *pb.LeaveLineRequest) (*pb.LeaveLineResponse, error) {
+	if request.SaleId == "" {
+		return &pb.LeaveLineResponse{}, l.Erase(ctx, request.UserId)
+	}
 	return &pb.LeaveLineResponse{}, l.leave(ctx, request.SaleId, request.UserId)
 }
 

@@ -16,11 +16,11 @@ import { words } from '../words.js';
 
 const text = translated(
   {
-    intro: 'A blocked shopper cannot enter a sale or join a waitlist. Orders that they have already won stay.',
+    intro: 'A blocked shopper cannot enter a sale or join a waitlist, and loses any place in a waitlist or draw. Orders that they have already won stay.',
     block: 'Block', unblock: 'Unblock', blocked: 'The shopper is blocked.', unblocked: 'The block is lifted.', empty: 'Nobody is blocked.',
   },
   {
-    intro: '被拉黑的买家不能参与抢购或加入候补，已抢中的订单不受影响。',
+    intro: '被拉黑的买家不能参与抢购或加入候补，并会被移出候补和抽签；已抢中的订单不受影响。',
     block: '拉黑', unblock: '解除', blocked: '已加入黑名单。', unblocked: '已解除拉黑。', empty: '黑名单为空。',
   },
 );
