@@ -183,3 +183,15 @@ func TestFileThatAnnouncesTooGreatALengthIsRefusedUnread(t *testing.T) {
 		t.Errorf("the answer is %d %s, want 413", answer.Code, answer.Body)
 	}
 }
+
+func TestUnknownOrderFilterIsRefused(t *testing.T) {
+	t.Parallel()
+	f := start(t)
+	for _, path := range []string{"/admin/v1/orders", "/admin/v1/orders.csv"} {
+		answer := httptest.NewRecorder()
+		f.handler.ServeHTTP(answer, httptest.NewRequestWithContext(WithActor(t.Context(), "mei"), http.MethodGet, path+"?status=paid", nil))
+		if answer.Code != http.StatusBadRequest || !strings.Contains(answer.Body.String(), "is not a filter") {
+			t.Errorf("%s?status=paid gives %d %s", path, answer.Code, answer.Body)
+		}
+	}
+}

@@ -3,6 +3,7 @@ package admin
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"example.com/flashsale/internal/api"
@@ -12,6 +13,12 @@ import (
 )
 
 func (s *server) orderFilter(c *call) (filter *pb.OrderFilter, err error) {
+	// Passing over a misspelt filter would send the warehouse every order, the unpaid ones too.
+	for name := range c.query {
+		if !slices.Contains([]string{"sale_id", "user_id", "state", "from", "to", "cursor", "limit"}, name) {
+			return nil, problem.Invalid("%.40q is not a filter; there are sale_id, user_id, state, from and to", name)
+		}
+	}
 	state, known := pb.States.Parse(c.query.Get("state"))
 	if !known || state != pb.State_STATE_UNSPECIFIED && state < pb.State_STATE_HELD {
 		return nil, problem.Invalid("state must be one of %s", strings.Join(pb.States.All()[pb.State_STATE_HELD-1:], ", "))

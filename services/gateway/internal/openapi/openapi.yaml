@@ -800,7 +800,9 @@ paths:
       <<: *adminSales
       operationId: adminChangeStock
       summary: Add units, or cut free ones
-      description: A cut beyond the free units is a `conflict` that says how many are free.
+      description: >-
+        A cut beyond the free units is a `conflict` that says how many are free. After `busy` or no answer, the change
+        may be stored and take effect later, so repeat it only with the same key.
       parameters:
         - name: Idempotency-Key
           in: header
@@ -906,7 +908,7 @@ paths:
       description: >-
         UTF-8 with a byte-order mark, and times in the shop's zone. Text that a spreadsheet would take for a formula,
         a number or a date has an apostrophe put before it. If the export fails midway, its last line begins with
-        `INCOMPLETE` and the connection is dropped.
+        `INCOMPLETE` and the connection is dropped. An unknown filter is refused, here and in the list of orders.
       parameters: [*saleFilter, *userFilter, *stateFilter, *from, *to]
       responses: {<<: *refusals, "200": {description: The file., content: {text/csv: {}}}}
   /admin/v1/orders/{id}:
@@ -994,7 +996,7 @@ paths:
       <<: *adminShoppers
       operationId: adminBlock
       summary: Keep a shopper out of every sale
-      description: They get `not_eligible` in place of an order code, and keep the orders that they have.
+      description: They get `not_eligible` in place of an order code, lose their places in lines, and keep their orders.
       requestBody: {content: {application/json: {schema: {<<: *closed, properties: {reason: {type: string}}}}}}
       responses:
         <<: *refusals
