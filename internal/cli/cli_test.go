@@ -101,3 +101,19 @@ func TestTextCannotCommandTheTerminal(t *testing.T) {
 		t.Errorf("the error is %q, want %s in it", err, shown)
 	}
 }
+
+func TestRuleTypedWithSpacesHasNoneInItsValues(t *testing.T) {
+	t.Parallel()
+	bodies := make(chan []byte, 1)
+	_, err := run(t, func(w http.ResponseWriter, r *http.Request) {
+		body, _ := io.ReadAll(r.Body)
+		bodies <- body
+		saying(http.StatusOK, `{}`)(w, r)
+	}, "sales", "edit", "a", "--json", "--eligibility", "tier = gold, platinum")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if body := string(<-bodies); !strings.Contains(body, `{"claim":"tier","values":["gold","platinum"]}`) {
+		t.Errorf("sent %s", body)
+	}
+}

@@ -77,7 +77,7 @@ func saleFlags(flags *pflag.FlagSet, sale *api.SaleInput) {
 	flags.Func("eligibility", "admit only shoppers whose token has `CLAIM=VALUE,…`", setter(&sale.Eligibility,
 		func(text string) (api.Eligibility, error) {
 			claim, values, err := cutPair(text)
-			return api.Eligibility{Claim: claim, Values: strings.Split(values, ",")}, err
+			return api.Eligibility{Claim: claim, Values: api.Map(strings.Split(values, ","), strings.TrimSpace)}, err
 		}))
 	flags.BoolFunc("challenge", "have shoppers pass the challenge; =false lifts that", setter(&sale.Challenge, strconv.ParseBool))
 }
@@ -110,5 +110,5 @@ func cutPair(text string) (name, value string, err error) {
 	if !found {
 		return "", "", errors.New("it must be a name, = and a value")
 	}
-	return name, value, nil
+	return strings.TrimSpace(name), strings.TrimSpace(value), nil
 }
