@@ -94,8 +94,8 @@ func (n *flakyNetwork) loseReply(method, suffix string) {
 	})
 }
 
-func (n *flakyNetwork) answer(method, suffix string, status int, body string) {
-	n.once(method, suffix, func(w http.ResponseWriter, _ *http.Request) {
+func (n *flakyNetwork) answerPost(suffix string, status int, body string) {
+	n.once(http.MethodPost, suffix, func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Retry-After", "1")
 		w.WriteHeader(status)
 		fmt.Fprint(w, body)
@@ -107,11 +107,11 @@ func TestStorefrontGetsOneOrderThroughRefusalsAndLostReplies(t *testing.T) {
 	s := shop.Shared(t, shop.Embedded)
 	sale, shopper := s.OpenSale(t, shop.Stock(1)), s.NewShopper()
 	network := newFlakyNetwork(t, s)
-	network.answer("POST", "/code", http.StatusServiceUnavailable, `{"code": "busy"}`)
-	network.answer("POST", "/code", http.StatusOK, `{"code": "expired"}`)
-	network.answer("POST", "/entry", http.StatusTooManyRequests, `{"code": "rate_limited"}`)
+	network.answerPost("/code", http.StatusServiceUnavailable, `{"code": "busy"}`)
+	network.answerPost("/code", http.StatusOK, `{"code": "expired"}`)
+	network.answerPost("/entry", http.StatusTooManyRequests, `{"code": "rate_limited"}`)
 	// As after a loss of Redis: the entry was accepted, and then the shop knows nothing of it.
-	network.answer("POST", "/entry", http.StatusAccepted, `{"state": "queued"}`)
+	network.answerPost("/entry", http.StatusAccepted, `{"state": "queued"}`)
 	network.once("POST", "/entry", network.shop.ServeHTTP)
 	network.loseReply("POST", "/entry")
 	network.loseReply("POST", "/addresses")
