@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
+	"github.com/rs/xid"
 	"go.opentelemetry.io/otel/trace"
 
 	"example.com/flashsale/pkg/problem"
@@ -160,11 +161,16 @@ func (b *Batcher[In, Out]) runGroup(next *group[In, Out]) ([]Out, error) {
 		b.options.Sizes.WithLabelValues(b.options.Name).Observe(float64(len(next.items)))
 	}
 
-	results, err := b.run(ctx, next.items)
+	// The service that gets the batch logs under this id, and each caller's error names it.
+	id := xid.New().String()
+	results, err := b.run(telemetry.WithRequestID(ctx, id), next.items)
 	if err == nil && len(results) != len(next.items) {
-		err = fmt.Errorf("batch %s: %d results for %d items", b.options.Name, len(results), len(next.items))
+		err = fmt.Errorf("%d results for %d items", len(results), len(next.items))
 	}
-	return results, err
+	if err != nil {
+		return nil, fmt.Errorf("%s request %s: %w", b.options.Name, id, err)
+	}
+	return results, nil
 }
 
 // NewSizes registers the histogram that all of a process's batchers share.

@@ -26,6 +26,8 @@ type peers struct {
 	entrants        int64
 	shifts          map[string]*pb.Shift
 	usedKeys        map[string]bool
+	// unfinished is what the gate says of every sale.
+	unfinished bool
 }
 
 func newPeers() *peers {
@@ -59,7 +61,9 @@ func (p *peers) SyncSales(_ context.Context, request *pb.SyncSalesRequest, _ ...
 		if terms.GetVersion() > p.loaded[terms.GetSaleId()].GetVersion() {
 			p.loaded[terms.GetSaleId()] = terms
 		}
-		answer.Flags = append(answer.Flags, p.flag(terms.GetSaleId()))
+		flag := p.flag(terms.GetSaleId())
+		flag.Unfinished = p.unfinished
+		answer.Flags = append(answer.Flags, flag)
 	}
 	return answer, nil
 }

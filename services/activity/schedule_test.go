@@ -11,15 +11,19 @@ import (
 
 func (n *node) tick() error { return n.service.server.Gate.Tick(n.t.Context()) }
 
-func TestSaleIsLoadedAheadOfItsStartAndNotAfterItsTail(t *testing.T) {
+func TestSaleIsLoadedAheadOfItsStartAndUntilItIsFinished(t *testing.T) {
 	onEachDatabase(t, func(t *testing.T, n *node) {
 		n.nowMs.Store(openingMs - pb.LoadLead.Milliseconds() - 1)
 		id, draft := n.publish(tea()), n.create(tea()).GetId()
 		overMs := tea().GetEndsAtMs() + pb.CheckTail.Milliseconds()
 		for _, step := range []struct {
-			nowMs int64
-			due   bool
-		}{{n.nowMs.Load(), false}, {n.nowMs.Load() + 1, true}, {overMs - 1, true}, {overMs, false}} {
+			nowMs           int64
+			unfinished, due bool
+		}{
+			{n.nowMs.Load(), false, false}, {n.nowMs.Load() + 1, false, true}, {overMs - 1, false, true},
+			{overMs, true, true}, {overMs + hourMs, false, true}, {overMs + hourMs, false, false},
+		} {
+			n.peers.set(func() { n.peers.unfinished = step.unfinished })
 			n.nowMs.Store(step.nowMs)
 			must(t, n.tick())
 			if loaded := n.peers.terms(id) != nil; loaded != step.due || n.peers.terms(draft) != nil {

@@ -739,7 +739,10 @@ type Flag struct {
 	// How many shoppers have entered.
 	Entrants int64 `protobuf:"varint,9,opt,name=entrants,proto3" json:"entrants,omitempty"`
 	// How many entries wait for the worker.
-	Backlog       int64 `protobuf:"varint,10,opt,name=backlog,proto3" json:"backlog,omitempty"`
+	Backlog int64 `protobuf:"varint,10,opt,name=backlog,proto3" json:"backlog,omitempty"`
+	// Only from SyncSales: whether the sale still needs a check, to be loaded, run its draw or settle its
+	// entries. The scheduler keeps such a sale past CheckTail.
+	Unfinished    bool `protobuf:"varint,11,opt,name=unfinished,proto3" json:"unfinished,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -842,6 +845,13 @@ func (x *Flag) GetBacklog() int64 {
 		return x.Backlog
 	}
 	return 0
+}
+
+func (x *Flag) GetUnfinished() bool {
+	if x != nil {
+		return x.Unfinished
+	}
+	return false
 }
 
 type GetFlagsRequest struct {
@@ -1636,7 +1646,7 @@ const file_flashsale_v1_seckill_proto_rawDesc = "" +
 	"\x0fWithdrawRequest\x12/\n" +
 	"\aentrant\x18\x01 \x01(\v2\x15.flashsale.v1.EntrantR\aentrant\"@\n" +
 	"\x10WithdrawResponse\x12,\n" +
-	"\x06status\x18\x01 \x01(\v2\x14.flashsale.v1.StatusR\x06status\"\x9a\x02\n" +
+	"\x06status\x18\x01 \x01(\v2\x14.flashsale.v1.StatusR\x06status\"\xba\x02\n" +
 	"\x04Flag\x12\x17\n" +
 	"\asale_id\x18\x01 \x01(\tR\x06saleId\x12\x16\n" +
 	"\x06loaded\x18\x02 \x01(\bR\x06loaded\x12\x1e\n" +
@@ -1650,7 +1660,10 @@ const file_flashsale_v1_seckill_proto_rawDesc = "" +
 	"\aholders\x18\b \x01(\x03R\aholders\x12\x1a\n" +
 	"\bentrants\x18\t \x01(\x03R\bentrants\x12\x18\n" +
 	"\abacklog\x18\n" +
-	" \x01(\x03R\abacklog\",\n" +
+	" \x01(\x03R\abacklog\x12\x1e\n" +
+	"\n" +
+	"unfinished\x18\v \x01(\bR\n" +
+	"unfinished\",\n" +
 	"\x0fGetFlagsRequest\x12\x19\n" +
 	"\bsale_ids\x18\x01 \x03(\tR\asaleIds\"<\n" +
 	"\x10GetFlagsResponse\x12(\n" +

@@ -93,10 +93,10 @@ func isDue(terms *pb.Terms, nowMs int64) bool { return terms.InGate(nowMs) && !i
 func (s *Scheduler) syncDue(ctx context.Context, nowMs int64) error {
 	var due []*pb.Terms
 	for id, terms := range s.coming {
-		if isOver(terms, nowMs) {
-			delete(s.coming, id)
-		} else if isDue(terms, nowMs) {
+		if terms.InGate(nowMs) {
 			due = append(due, terms)
+		} else if isOver(terms, nowMs) {
+			delete(s.coming, id)
 		}
 	}
 	// After an outage, the sales that open first are loaded first.
@@ -107,6 +107,10 @@ func (s *Scheduler) syncDue(ctx context.Context, nowMs int64) error {
 	for i, terms := range due {
 		if i < len(flags) {
 			delete(s.changed, terms.SaleId)
+			// An outage may have kept a draw or the last entries waiting until long after the end.
+			if isOver(terms, nowMs) && !flags[i].GetUnfinished() {
+				delete(s.coming, terms.SaleId)
+			}
 		}
 		if nowMs < terms.EndsAtMs && (i >= len(flags) || !flags[i].GetLoaded()) {
 			notLoaded++

@@ -6,6 +6,7 @@ import (
 
 	"example.com/flashsale/pkg/batch"
 	"example.com/flashsale/pkg/problem"
+	"example.com/flashsale/pkg/queue"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
@@ -21,9 +22,9 @@ const (
 
 // batches has a batcher for each call that crowds make, so that a flood of one kind starves no other.
 type batches struct {
-	codes    *batch.Batcher[*pb.CodeRequest, *pb.CodeResult]
-	entries  *batch.Batcher[*pb.EntryRequest, *pb.Status]
-	polls    *batch.Batcher[*pb.Entrant, *pb.Status]
+	codes    *lanes[*pb.CodeRequest, *pb.CodeResult]
+	entries  *lanes[*pb.EntryRequest, *pb.Status]
+	polls    *lanes[*pb.Entrant, *pb.Status]
 	orders   *batch.Batcher[*pb.OrderRef, *pb.OrderResult]
 	confirms *batch.Batcher[*pb.Confirmation, *pb.OrderResult]
 	cancels  *batch.Batcher[*pb.OrderRef, *pb.OrderResult]
@@ -32,15 +33,15 @@ type batches struct {
 
 func newBatches(d Deps) *batches {
 	return &batches{
-		codes: newBatcher(d, "codes", func(ctx context.Context, items []*pb.CodeRequest) ([]*pb.CodeResult, error) {
+		codes: newLanes(d, "codes", func(ctx context.Context, items []*pb.CodeRequest) ([]*pb.CodeResult, error) {
 			reply, err := d.Seckill.IssueCodes(ctx, &pb.IssueCodesRequest{Requests: items})
 			return reply.GetResults(), err
 		}),
-		entries: newBatcher(d, "entries", func(ctx context.Context, items []*pb.EntryRequest) ([]*pb.Status, error) {
+		entries: newLanes(d, "entries", func(ctx context.Context, items []*pb.EntryRequest) ([]*pb.Status, error) {
 			reply, err := d.Seckill.Enter(ctx, &pb.EnterRequest{Requests: items})
 			return reply.GetStatuses(), err
 		}),
-		polls: newBatcher(d, "polls", func(ctx context.Context, items []*pb.Entrant) ([]*pb.Status, error) {
+		polls: newLanes(d, "polls", func(ctx context.Context, items []*pb.Entrant) ([]*pb.Status, error) {
 			reply, err := d.Seckill.GetEntries(ctx, &pb.GetEntriesRequest{Entrants: items})
 			return reply.GetStatuses(), err
 		}),
@@ -77,6 +78,30 @@ func newBatcher[In, Out any](d Deps, name string, run batch.Run[In, Out]) *batch
 		}
 		return results, err
 	})
+}
+
+type saleRequest interface{ GetSaleId() string }
+
+// lanes is a batcher for each partition, so that a sale which is flooded or stuck holds up only those
+// that share its queue in any case.
+type lanes[In saleRequest, Out any] [queue.Partitions]*batch.Batcher[In, Out]
+
+func newLanes[In saleRequest, Out any](d Deps, name string, run batch.Run[In, Out]) *lanes[In, Out] {
+	var all lanes[In, Out]
+	for partition := range all {
+		all[partition] = newBatcher(d, name, run)
+	}
+	return &all
+}
+
+func (l *lanes[In, Out]) Do(ctx context.Context, request In) (Out, error) {
+	return l[queue.Partition(request.GetSaleId())].Do(ctx, request)
+}
+
+func (l *lanes[In, Out]) Close() {
+	for _, lane := range l {
+		lane.Close()
+	}
 }
 
 func (b *batches) close() {

@@ -27,9 +27,21 @@ type Claims struct {
 	Holders []string
 }
 
+// Turn says whose bids they are.
+type Turn string
+
+const (
+	// Newcomers claim nothing while the view's LineFirst holds.
+	Newcomers Turn = "newcomers"
+	// AfterLine is newcomers, when the line has just been served.
+	AfterLine Turn = "after_line"
+	// Line is those who have waited.
+	Line Turn = "line"
+)
+
 // Claim pops units for up to pb.MaxBatch bids, in order.
-func (g *Gate) Claim(ctx context.Context, saleID string, fromLine bool, bids []Bid) (*View, Claims, error) {
-	args := append(make([]any, 0, 3+7*len(bids)), fromLine, nil, nil)
+func (g *Gate) Claim(ctx context.Context, saleID string, turn Turn, bids []Bid) (*View, Claims, error) {
+	args := append(make([]any, 0, 3+7*len(bids)), string(turn), nil, nil)
 	fingerprints := make([]byte, 0, fingerprintBytes*len(bids))
 	var total, wanted int64
 	for i := range bids {

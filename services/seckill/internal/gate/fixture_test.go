@@ -101,7 +101,7 @@ func (s *sale) admit(userID string, quantity int32) gate.Bid {
 
 func (s *sale) claim(bids ...gate.Bid) []*pb.Win {
 	s.t.Helper()
-	_, claims, err := s.gate.Claim(s.t.Context(), saleID, false, bids)
+	_, claims, err := s.gate.Claim(s.t.Context(), saleID, gate.Newcomers, bids)
 	s.must(err)
 	return claims.Wins
 }

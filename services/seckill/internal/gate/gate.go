@@ -29,7 +29,7 @@ type Gate struct {
 	redis redis.UniversalClient
 	calls *batch.Batcher[call, *redis.Cmd]
 
-	read, admit, claim, settle, place, sync, note, rebuild, holders script
+	read, admit, claim, settle, place, sync, note, rebuild, abort, holders script
 }
 
 type script struct{ name, source, hash string }
@@ -60,6 +60,7 @@ func New(client redis.UniversalClient, inProcess bool, sizes prometheus.Observer
 		holders: load("holders", readOnly),
 		admit:   load("admit", ""),
 		rebuild: load("rebuild", ""),
+		abort:   load("rebuild", evenIfFull),
 		claim:   load("claim", evenIfFull),
 		settle:  load("settle", evenIfFull),
 		place:   load("place", evenIfFull),

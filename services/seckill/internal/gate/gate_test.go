@@ -4,7 +4,9 @@ import (
 	"errors"
 	"slices"
 	"testing"
+	"time"
 
+	"github.com/alicebob/miniredis/v2"
 	"github.com/google/uuid"
 	"github.com/rs/xid"
 
@@ -121,7 +123,7 @@ func TestAStalledWorkerChangesNothingAfterARebuild(t *testing.T) {
 		generation, win := s.flag().Generation, s.claim(s.admit("b", 1))[0]
 		stalled, err := s.gate.Begin(t.Context(), saleID, false)
 		s.must(err)
-		if _, _, err := s.gate.Claim(t.Context(), saleID, false, nil); !errors.Is(err, gate.ErrLost) {
+		if _, _, err := s.gate.Claim(t.Context(), saleID, gate.Newcomers, nil); !errors.Is(err, gate.ErrLost) {
 			t.Errorf("a claim during a rebuild gives %v", err)
 		}
 		expired := news(order, 2, pb.State_STATE_EXPIRED)
@@ -140,15 +142,16 @@ func TestAStalledWorkerChangesNothingAfterARebuild(t *testing.T) {
 }
 
 func TestLosingAnyKeyIsNotSoldOut(t *testing.T) {
-	onBoth(t, 1, func(t *testing.T, s *sale) {
-		for _, part := range []string{"meta", "stock", "status"} {
+	onBoth(t, 2, func(t *testing.T, s *sale) {
+		for _, part := range []string{"meta", "stock", "status", "holders"} {
+			s.claim(s.admit("winner", 1))
 			s.must(s.redis.Del(t.Context(), "flashsale:{sale}:"+part).Err())
 			if _, _, err := s.gate.Read(t.Context(), saleID, []string{"a"}); !errors.Is(err, gate.ErrLost) {
 				t.Errorf("without %s a read gives %v", part, err)
 			}
 			s.change(func(*pb.Terms) {})
-			s.rebuild([]int64{1})
-			s.expectFree(1)
+			s.rebuild([]int64{1, 2})
+			s.expectFree(1, 2)
 		}
 	})
 }
@@ -201,4 +204,42 @@ func TestAnEntrantTakesUnder150Bytes(t *testing.T) {
 		t.Errorf("%d entrants take %d bytes each", s.flag().Entrants, each)
 	}
 	t.Logf("%d bytes each", bytes/entrants)
+}
+
+func TestNewcomersClaimOnlyAfterTheLine(t *testing.T) {
+	onBoth(t, 3, func(t *testing.T, s *sale) {
+		_, err := s.gate.Place(t.Context(), saleID, pb.State_STATE_WAITING, []*pb.Entry{s.admit("waiter", 3).Entry})
+		s.must(err)
+		bid := s.admit("newcomer", 1)
+		s.claim(bid)
+		s.expectFree(1, 2, 3)
+		s.expectState("newcomer", pb.State_STATE_QUEUED)
+		_, _, err = s.gate.Claim(t.Context(), saleID, gate.AfterLine, []gate.Bid{bid})
+		s.must(err)
+		s.expectFree(2, 3)
+	})
+}
+
+func TestACheckThatWasNotDoneIsAskedForAgain(t *testing.T) {
+	t.Parallel()
+	server := miniredis.RunT(t)
+	s, now := openSale(t, server.Addr(), true, 1), time.Now()
+	due := func(later time.Duration) *pb.Check {
+		now = now.Add(later)
+		server.SetTime(now)
+		_, check, err := s.gate.Sync(t.Context(), s.terms, gate.IfDue)
+		s.must(err)
+		return check
+	}
+	for range 2 {
+		check := due(20 * time.Second)
+		if check == nil || due(0) != nil || due(2*time.Second) == nil {
+			t.Fatal("want one check, none at the same moment, and another when the first was not done")
+		}
+		_, err := s.gate.NoteDrained(t.Context(), saleID, due(2*time.Second))
+		s.must(err)
+		if due(2*time.Second) != nil {
+			t.Error("a quiet sale is checked again 2 s after a check that was done")
+		}
+	}
 }

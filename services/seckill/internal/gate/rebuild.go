@@ -88,6 +88,13 @@ func (b *Builder) Swap(ctx context.Context, built Built) (*View, error) {
 		"stock", built.Stock, "shift_version", built.ShiftVersion, "lined", built.Lined, "drawn", built.Drawn)
 }
 
+// Abort frees what was built, so that a sale which does not fit leaves Redis room for the others. After
+// Swap it does nothing.
+func (b *Builder) Abort(ctx context.Context) {
+	// If this fails too, the next rebuild begins by freeing it.
+	_, _, _ = b.gate.run(context.WithoutCancel(ctx), &b.gate.abort, b.saleID, []any{b.token, "abort"})
+}
+
 func (b *Builder) step(ctx context.Context, step string, args ...any) (*View, error) {
 	view, list, err := b.gate.run(ctx, &b.gate.rebuild, b.saleID, append([]any{b.token, step}, args...))
 	if err == nil && len(list) == 0 {

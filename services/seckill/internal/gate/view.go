@@ -67,3 +67,11 @@ func parseView(saleID, numbers, terms string) (*View, error) {
 
 // DrawPending reports whether the sale has a draw that has not given out its units yet.
 func (v *View) DrawPending() bool { return v.Terms.GetDrawAtMs() != 0 && !v.Drawn }
+
+// Unfinished reports whether some shopper's answer still depends on a check.
+func (v *View) Unfinished() bool {
+	return !v.Workable || v.AdmittedMs+PublishGrace.Milliseconds() >= v.DrainedMs || v.DrawPending() && v.Terms.DrawAtMs < v.Terms.EndsAtMs
+}
+
+// LineFirst reports whether there are free units, and a line that may want them.
+func (v *View) LineFirst() bool { return v.Lined && v.Flag.Available > 0 && !v.DrawPending() }

@@ -106,7 +106,9 @@ func (in *Intake) admitAddressed(ctx context.Context, saleID string, entries []*
 	if len(asked) == 0 {
 		return nil
 	}
-	found, err := in.Orders.CheckAddresses(ctx, &pb.CheckAddressesRequest{UserIds: userIDs(pick(entries, asked))})
+	ask, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
+	found, err := in.Orders.CheckAddresses(ask, &pb.CheckAddressesRequest{UserIds: userIDs(pick(entries, asked))})
 	if err != nil {
 		return err
 	}

@@ -34,6 +34,10 @@ type Intake struct {
 	Complaints rate.Sometimes
 }
 
+// askTimeout bounds a question that needs SQL. Its caller's batch fails as a whole a little later, and
+// the other requests in it should have their answers by then.
+const askTimeout = 2 * time.Second
+
 type request interface {
 	GetSaleId() string
 	GetUserId() string

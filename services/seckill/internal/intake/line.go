@@ -32,6 +32,8 @@ func (in *Intake) place(ctx context.Context, view *gate.View, waiters []waiter) 
 	if len(waiters) == 0 {
 		return nil
 	}
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
 	saleID := view.Flag.SaleId
 	found, err := in.Line.GetPlaces(ctx, &pb.GetPlacesRequest{SaleId: saleID, UserIds: userIDs(waiters)})
 	if err != nil {

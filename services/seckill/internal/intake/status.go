@@ -36,6 +36,8 @@ func (in *Intake) read(ctx context.Context, saleID string, users []string) (*gat
 // readOutsideGate answers for a sale that Redis does not have. That is as it should be before the sale
 // starts and long after it ends. In between, the sale is busy until it has been rebuilt.
 func (in *Intake) readOutsideGate(ctx context.Context, saleID string, users []string) (*gate.View, []gate.Record, error) {
+	ctx, cancel := context.WithTimeout(ctx, askTimeout)
+	defer cancel()
 	terms, err := in.Schedule.Revive(ctx, saleID)
 	if err != nil {
 		return nil, nil, err

@@ -60,6 +60,7 @@ func (s *Schedule) SyncSales(ctx context.Context, request *pb.SyncSalesRequest) 
 			}
 			if err == nil {
 				flags[i] = view.Flag
+				flags[i].Unfinished = view.Unfinished()
 			}
 			return err
 		})

@@ -29,6 +29,8 @@ func (j *job) runCheck(ctx context.Context) (err error) {
 	if err := j.draw(ctx); err != nil {
 		return err
 	}
+	// Redis's note that nobody waits may have come from a stalled worker.
+	j.view.Lined = true
 	if err := j.serveLine(ctx, j.view.NowMs); err != nil {
 		return err
 	}

@@ -68,7 +68,7 @@ func (j *job) run(ctx context.Context) error {
 	case errors.Is(err, errOutsideGate):
 		return nil
 	case err != nil && len(j.changes) == 0 && len(j.bids) == 0:
-		// Another check will come. Holding on to this one would hold up the partition's other sales.
+		// Only the check is left, and another will come. Holding on to it would hold up the partition.
 		j.Log.WarnContext(ctx, "a check failed", "sale", j.saleID, "error", err)
 		return nil
 	}
@@ -90,6 +90,7 @@ func (j *job) steps(ctx context.Context) (err error) {
 	if err := j.sell(ctx, j.bids); err != nil {
 		return err
 	}
+	j.changes, j.bids = nil, nil
 	if j.check != nil {
 		return j.runCheck(ctx)
 	}

@@ -43,7 +43,7 @@ func (j *job) serveLine(ctx context.Context, atMs int64) error {
 func (j *job) giveOut(ctx context.Context, atMs int64) error {
 	// A claim for the line has no message of its own that would bring a worker back to it.
 	if j.view.OpenClaims > 0 {
-		if _, _, err := j.round(ctx, nil, true); err != nil {
+		if _, _, err := j.round(ctx, nil, gate.Line); err != nil {
 			return err
 		}
 	}
@@ -79,7 +79,7 @@ func (j *job) serve(ctx context.Context, entries []*pb.Entry, atMs int64) (progr
 		bids[i] = gate.Bid{Entry: entry, AtMs: atMs}
 	}
 	for chunk := range chunks(bids, quantity) {
-		claims, verdicts, err := j.round(ctx, chunk, true)
+		claims, verdicts, err := j.round(ctx, chunk, gate.Line)
 		if err != nil {
 			return false, err
 		}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"time"
 
 	"example.com/flashsale/pkg/problem"
@@ -47,10 +48,12 @@ func (j *job) rebuild(ctx context.Context, why cause) error {
 	if err != nil {
 		return err
 	}
+	defer builder.Abort(ctx)
 
-	orders := 0
+	orders, restocked := 0, false
 	stock, err := truth.Read(ctx, j.Stock, terms, func(page []*pb.Holding) error {
 		orders += len(page)
+		restocked = restocked || slices.ContainsFunc(page, (*pb.Holding).GetRestocked)
 		return builder.AddOrders(ctx, page)
 	})
 	if err != nil {
@@ -63,8 +66,13 @@ func (j *job) rebuild(ctx context.Context, why cause) error {
 	if built.Lined, err = j.rebuildLine(ctx, builder); err != nil {
 		return fmt.Errorf("read the line: %w", err)
 	}
-	if built.Drawn, err = j.isDrawn(ctx, terms); err != nil {
-		return fmt.Errorf("look for the draw: %w", err)
+	// SQL knows that a draw was shuffled, but not that its units went out. In an open sale the line is
+	// served in any case. After the end, the next check gives them out again, which finds nothing to do if
+	// that was done, unless units have come back since.
+	if began.UnixMilli() < terms.EndsAtMs || restocked {
+		if built.Drawn, err = j.isShuffled(ctx, terms); err != nil {
+			return fmt.Errorf("look for the draw: %w", err)
+		}
 	}
 	if j.view, err = builder.Swap(ctx, built); err != nil {
 		return err
@@ -96,7 +104,7 @@ func (j *job) rebuildLine(ctx context.Context, builder *gate.Builder) (lined boo
 	return lined, err
 }
 
-func (j *job) isDrawn(ctx context.Context, terms *pb.Terms) (bool, error) {
+func (j *job) isShuffled(ctx context.Context, terms *pb.Terms) (bool, error) {
 	if terms.DrawAtMs == 0 {
 		return false, nil
 	}

@@ -29,23 +29,25 @@ func (j *job) sell(ctx context.Context, bids []gate.Bid) error {
 }
 
 func (j *job) sellChunk(ctx context.Context, bids []gate.Bid) error {
+	turn := gate.Newcomers
 	for range maxRounds {
-		claims, verdicts, err := j.round(ctx, bids, false)
+		claims, verdicts, err := j.round(ctx, bids, turn)
 		if err != nil {
 			return err
 		}
+		lineFirst := turn == gate.Newcomers && j.view.LineFirst() || verdicts.has(pb.Verdict_VERDICT_LINE_FIRST)
 		if err := j.joinLine(ctx, bids, claims.ToLine); err != nil {
 			return err
 		}
-		if len(claims.ToLine) > 0 || verdicts.has(pb.Verdict_VERDICT_LINE_FIRST) {
+		if len(claims.ToLine) > 0 || lineFirst {
 			// SQL knows better than Redis whether there is a line. It may be served as of the moment
 			// that these bids count for, since they could otherwise take its units just after the end.
-			j.view.Lined = true
+			j.view.Lined, turn = true, gate.AfterLine
 			if err := j.serveLine(ctx, min(bids[0].AtMs, j.view.NowMs)); err != nil {
 				return err
 			}
 		}
-		if !verdicts.has(pb.Verdict_VERDICT_UNITS_TAKEN) && !verdicts.has(pb.Verdict_VERDICT_LINE_FIRST) {
+		if !verdicts.has(pb.Verdict_VERDICT_UNITS_TAKEN) && !lineFirst {
 			return nil
 		}
 	}
@@ -59,8 +61,8 @@ func (t tally) has(verdict pb.Verdict) bool { return t[verdict] > 0 }
 
 // round claims units in Redis, stores the wins in SQL, and only then shows them. Cut off at any point, it
 // is finished by the next round, which finds the claims still open.
-func (j *job) round(ctx context.Context, bids []gate.Bid, fromLine bool) (gate.Claims, tally, error) {
-	view, claims, err := j.Gate.Claim(ctx, j.saleID, fromLine, bids)
+func (j *job) round(ctx context.Context, bids []gate.Bid, turn gate.Turn) (gate.Claims, tally, error) {
+	view, claims, err := j.Gate.Claim(ctx, j.saleID, turn, bids)
 	if err != nil {
 		return claims, nil, err
 	}

@@ -1,17 +1,18 @@
 -- Pops units for entries, in order, and writes a provisional order for each winner. Safe to repeat: an
 -- entry that is settled, has a claim or was replaced by a newer one is skipped.
--- ARGV: 1 whether the entries come from the line, 2 the sale's count of admissions up to the last of
---       them, 3 the units that they want in all; then for each entry: shopper, id, price, quantity,
---       time of admission, join the line, fingerprint
+-- ARGV: 1 whose turn it is, as claim.go has it; 2 the sale's count of admissions up to the last of the
+--       entries; 3 the units that they want in all; then for each entry: shopper, id, price,
+--       quantity, time of admission, join the line, fingerprint
 -- List: pairs of a shopper and a claim, 'holder', or 'line' and the entry's id. The claims are all that
 --       are open, so that those of a worker that died are finished too. A claim is the entry's id,
 --       whether it is from the line, the price, and the units, with spaces between. Nothing unless the
 --       sale is workable
 if not workable then return reply() end
 
-local from_line = ARGV[1] == '1'
+local from_line = ARGV[1] == 'line'
 local before_draw = not from_line and sale.draw_at > 0 and sale.drawn == 0
-local deal = ' ' .. ARGV[1] .. ' ' .. string.format('%.0f', sale.price) .. ' '
+if ARGV[1] == 'newcomers' and sale.lined == 1 and sale.available > 0 and not before_draw then return reply() end
+local deal = string.format(' %d %.0f ', from_line and 1 or 0, sale.price)
 
 local answers, busy = redis.call('HGETALL', CLAIMS), {}
 for i = 1, #answers, 2 do
@@ -68,6 +69,7 @@ end
 if #holders > 0 then
   redis.call('APPEND', HOLDERS, table.concat(holders))
   expire_later(HOLDERS)
+  set({ holders = sale.holders + #holders })
 end
 if not from_line and #ARGV > 3 then
   set({ claimed = math.max(sale.claimed, math.min(tonumber(ARGV[2]), sale.admitted)), oldest_at = tonumber(ARGV[#ARGV - 2]) })

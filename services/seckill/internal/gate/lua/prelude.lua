@@ -19,9 +19,10 @@ for i = 1, #fields, 2 do
   sale[fields[i]] = TEXT[fields[i]] and fields[i + 1] or tonumber(fields[i + 1])
 end
 
--- An empty list is no key at all, so the counter tells "sold out" from "lost".
+-- An empty list is no key at all, so a counter tells "sold out" from "lost".
 local loaded = sale.run == run
   and redis.call('LLEN', STOCK) == sale.available
+  and redis.call('STRLEN', HOLDERS) == 4 * sale.holders
   and redis.call('EXISTS', STATUS) == 1
 -- A rebuild that was begun must be finished before units move again.
 local workable = loaded and sale.builder == 0
@@ -95,7 +96,7 @@ end
 local function describe()
   return table.concat({
     loaded and 1 or 0, workable and 1 or 0, now, sale.generation, sale.version, sale.available, sale.stock,
-    sale.terms_version, redis.call('STRLEN', HOLDERS) / 4, redis.call('HLEN', STATUS) - 1, sale.admitted,
+    sale.terms_version, sale.holders, redis.call('HLEN', STATUS) - 1, sale.admitted,
     sale.admitted_at, sale.claimed, sale.oldest_at, sale.drained_at, sale.counted_at, sale.drift,
     sale.shift_version, sale.lined, sale.drawn, redis.call('HLEN', CLAIMS),
   }, ' ')

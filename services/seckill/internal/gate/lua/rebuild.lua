@@ -6,6 +6,7 @@
 --   places: the shoppers' fingerprints; then for each: shopper, entry id
 --   units:  their numbers
 --   swap:   how many units were sent; then names and values of the sale's counters
+--   abort:  nothing; it frees what was built
 -- List: 'done', or nothing if the token is void
 local token, step = ARGV[1] .. run, ARGV[2]
 if sale.terms_version == 0 or (step ~= 'begin' and sale.builder ~= token) then return reply() end
@@ -32,6 +33,8 @@ elseif step == 'orders' or step == 'places' then
   end
   write('HSET', STATUS, writes)
   redis.call('APPEND', NEXT_HOLDERS, ARGV[3])
+elseif step == 'abort' then
+  redis.call('UNLINK', NEXT_STOCK, NEXT_HOLDERS)
 elseif step == 'units' then
   for i = 3, #ARGV, CHUNK do
     redis.call('RPUSH', NEXT_STOCK, unpack(ARGV, i, math.min(i + CHUNK - 1, #ARGV)))
@@ -45,7 +48,10 @@ else
   if available > 0 then redis.call('RENAME', NEXT_STOCK, STOCK) end
   if redis.call('EXISTS', NEXT_HOLDERS) == 1 then redis.call('RENAME', NEXT_HOLDERS, HOLDERS) end
   redis.call('HSET', STATUS, '', NO_RECORD)
-  local counters = { run = run, generation = math.max(now, sale.generation + 1), available = available, drift = 0, counted_at = now }
+  local counters = {
+    run = run, generation = math.max(now, sale.generation + 1), available = available,
+    holders = redis.call('STRLEN', HOLDERS) / 4, drift = 0, counted_at = now,
+  }
   for i = 4, #ARGV, 2 do
     counters[ARGV[i]] = tonumber(ARGV[i + 1])
   end

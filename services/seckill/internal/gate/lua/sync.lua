@@ -23,6 +23,8 @@ local function pause_between_checks()
   if not workable or (sale.drawn == 0 and sale.draw_at > 0 and now >= sale.draw_at) then return 900 end
   -- Only a check shows that a mark's message will never come, or confirms a drift.
   if sale.admitted_at + ARGV[2] >= sale.drained_at or sale.drift ~= 0 then return 1900 end
+  -- The last check failed, or has yet to be done.
+  if sale.drained_at < sale.check_queued_at then return 1900 end
   if now >= sale.starts_at and now < sale.ends_at then return 15000 end
   return 300000
 end
