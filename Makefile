@@ -7,11 +7,13 @@ PACKAGES := ./... ./e2e/...
 # each process, so packages run one at a time and a small machine stays dependable.
 GO_TEST := go run ./internal/servers/cmd/withservers go test -count=1 -p 1
 TEST_FLAGS ?=
+VERSION ?= $(patsubst v%,%,$(shell git describe --tags --always --dirty 2>/dev/null || echo unknown))
+TARGETS ?= linux_amd64 linux_arm64 darwin_amd64 darwin_arm64
 
-.PHONY: help build run stack bench test drills lint generate
+.PHONY: help build run stack bench test drills lint generate dist stored-data
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-10s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
+	@awk -F ':.*## ' '/^[a-z-]+:.*## / { printf "make %-12s %s\n", $$1, $$2 }' $(MAKEFILE_LIST)
 
 build: ## Write bin/flashsale
 	GOWORK=off CGO_ENABLED=0 go build -o bin/flashsale ./cmd/flashsale
@@ -27,8 +29,8 @@ bench: build ## Measure the five roles on real servers; BENCH_FLAGS go to flashs
 	@scripts/install-programs --required servers
 	go run ./e2e/cmd/stack -bench -port 0 -admin-port 0 $(STACK_FLAGS) -- $(BENCH_FLAGS)
 
-test: ## Run every test, with the race detector
-	@scripts/install-programs servers browser
+test: .tools/kustomize ## Run every test, with the race detector
+	@scripts/install-programs servers browser deploy
 	$(GO_TEST) -race -parallel 2 -timeout 30m $(TEST_FLAGS) $(PACKAGES)
 
 drills: ## Run all of the fault drills, the long ones too
@@ -45,3 +47,10 @@ lint: .tools/golangci-lint .tools/buf ## Check format, go vet, the linters and t
 generate: .tools/buf .tools/protoc-gen-go .tools/protoc-gen-go-grpc ## Rewrite the generated code and pages
 	PATH="$(CURDIR)/.tools:$$PATH" .tools/buf generate
 	go generate $(PACKAGES)
+
+dist: ## Write the release archives and their checksums to dist/
+	scripts/dist $(VERSION) $(TARGETS)
+
+stored-data: ## Rewrite the sample of stored data of the newest version in CHANGELOG.md
+	@scripts/install-programs --required servers
+	go test -count=1 ./e2e/stored -run TestThisVersion -keep $$(awk '/^## / { print $$2; exit }' CHANGELOG.md)
