@@ -35,7 +35,7 @@ func rootCommand() *cobra.Command {
 			return adminSettingsFromEnvironment(command.Flags())
 		},
 	}
-	root.AddCommand(demoCommand(), serveCommand(), versionCommand(), bench.Command(), draw.Command())
+	root.AddCommand(demoCommand(), serveCommand(), healthCommand(), versionCommand(), bench.Command(), draw.Command())
 	root.AddCommand(cli.Commands()...)
 	return root
 }
