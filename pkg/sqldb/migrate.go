@@ -48,7 +48,10 @@ func (db *DB) lock(ctx context.Context, name string) (unlock func(), err error) 
 	unlock = func() { _ = conn.Raw(func(any) error { return driver.ErrBadConn }) }
 
 	var granted sql.NullBool
-	err = conn.QueryRowContext(ctx, "SELECT GET_LOCK(CONCAT(?, '.', LEFT(DATABASE(), 48)), 600)", name).Scan(&granted)
+	// This connection is silent for as long as the migration takes.
+	if _, err = conn.ExecContext(ctx, "SET SESSION wait_timeout = 28800"); err == nil {
+		err = conn.QueryRowContext(ctx, "SELECT GET_LOCK(CONCAT(?, '.', LEFT(DATABASE(), 48)), 600)", name).Scan(&granted)
+	}
 	if err == nil && !granted.Bool {
 		err = errors.New("another node is still migrating")
 	}

@@ -7,13 +7,21 @@ import (
 	"database/sql"
 	"database/sql/driver"
 	"errors"
+	"maps"
 	"time"
 
 	"github.com/go-sql-driver/mysql"
 	gormmysql "gorm.io/driver/mysql"
 )
 
-const maxConnections = 32
+const (
+	maxConnections = 32
+	// silenceSeconds is how long the server bears with a client that neither sends nor reads. It then rolls
+	// back, so a node that freezes or is cut off in mid-transaction holds its locks no longer than this.
+	silenceSeconds = "10"
+	// maxIdle has the pool close a spare connection before the server would. The pool may take twice as long.
+	maxIdle = 4 * time.Second
+)
 
 // OpenMySQL does not connect yet. Where the DSN asks for TLS, it trusts and presents what trust holds,
 // which may be nil.
@@ -38,6 +46,9 @@ func OpenMySQL(dsn string, trust *tls.Config) (*DB, error) {
 	config.Timeout = cmp.Or(config.Timeout, 3*time.Second)
 	config.WriteTimeout = cmp.Or(config.WriteTimeout, 30*time.Second)
 	config.Logger = &mysql.NopLogger{}
+	variables := map[string]string{"wait_timeout": silenceSeconds, "net_write_timeout": silenceSeconds}
+	maps.Copy(variables, config.Params)
+	config.Params = variables
 	if err := config.Apply(mysql.Charset("utf8mb4", "utf8mb4_bin")); err != nil {
 		return nil, err
 	}
@@ -49,6 +60,7 @@ func OpenMySQL(dsn string, trust *tls.Config) (*DB, error) {
 	pool := sql.OpenDB(readCommitted{connector})
 	pool.SetMaxOpenConns(maxConnections)
 	pool.SetMaxIdleConns(maxConnections)
+	pool.SetConnMaxIdleTime(maxIdle)
 	pool.SetConnMaxLifetime(5 * time.Minute)
 	return open(MySQL, gormmysql.New(gormmysql.Config{Conn: pool, SkipInitializeWithVersion: true, DisableWithReturning: true}), pool)
 }
