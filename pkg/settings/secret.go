@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/spf13/pflag"
+	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 )
 
 // MinSecretBytes is the shortest secret that is accepted.
@@ -64,4 +65,20 @@ func (s *Secret) Keys(purpose string) [][]byte {
 		keys = append(keys, mac.Sum(nil))
 	}
 	return keys
+}
+
+// WebhookKeys validates a Standard Webhooks secret, and gives a key for each accepted value.
+func (s *Secret) WebhookKeys() ([]*standardwebhooks.Webhook, error) {
+	if err := s.Validate(); err != nil {
+		return nil, err
+	}
+	var keys []*standardwebhooks.Webhook
+	for _, value := range s.Values() {
+		key, err := standardwebhooks.NewWebhook(value)
+		if err != nil {
+			return nil, fmt.Errorf("%s, and its previous value if there is one, must be whsec_ followed by base64", Variable(s.flag))
+		}
+		keys = append(keys, key)
+	}
+	return keys, nil
 }

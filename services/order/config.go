@@ -2,7 +2,6 @@ package order
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -10,7 +9,6 @@ import (
 	"time"
 
 	"github.com/spf13/pflag"
-	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"example.com/flashsale/pkg/settings"
 	"example.com/flashsale/services/order/internal/webhook"
@@ -68,15 +66,6 @@ func (c *Config) webhooks() (urls []*url.URL, keys webhook.Keys, err error) {
 		urls = append(urls, target)
 	}
 
-	if err := c.WebhookSecret.Validate(); err != nil {
-		return nil, nil, err
-	}
-	for _, value := range c.WebhookSecret.Values() {
-		key, err := standardwebhooks.NewWebhook(value)
-		if err != nil {
-			return nil, nil, errors.New("FLASHSALE_WEBHOOK_SECRET, and its previous value if there is one, must be whsec_ followed by base64")
-		}
-		keys = append(keys, key)
-	}
-	return urls, keys, nil
+	keys, err = c.WebhookSecret.WebhookKeys()
+	return urls, keys, err
 }

@@ -52,6 +52,9 @@ func EntryID(orderID string) string { return strings.TrimPrefix(orderID, orderID
 // needless look in Redis.
 func Fingerprint(userID string) uint32 { return uint32(xxhash.Sum64String(userID)) }
 
+// OfOrder reports whether an order can be in this state, where the others are those of an entry.
+func (x State) OfOrder() bool { return x >= State_STATE_HELD && x <= State_STATE_REFUNDED }
+
 // Live reports whether an order in this state has its units.
 func (x State) Live() bool {
 	return x == State_STATE_HELD || x == State_STATE_UNPAID || x == State_STATE_PAID

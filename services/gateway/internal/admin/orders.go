@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"example.com/flashsale/internal/api"
 	"example.com/flashsale/pkg/problem"
@@ -19,9 +18,9 @@ func (s *server) orderFilter(c *call) (filter *pb.OrderFilter, err error) {
 			return nil, problem.Invalid("%.40q is not a filter; there are sale_id, user_id, state, from and to", name)
 		}
 	}
-	state, known := pb.States.Parse(c.query.Get("state"))
-	if !known || state != pb.State_STATE_UNSPECIFIED && state < pb.State_STATE_HELD {
-		return nil, problem.Invalid("state must be one of %s", strings.Join(pb.States.All()[pb.State_STATE_HELD-1:], ", "))
+	state, err := httpio.OrderState(c.query)
+	if err != nil {
+		return nil, err
 	}
 	filter = &pb.OrderFilter{SaleId: c.query.Get("sale_id"), UserId: c.query.Get("user_id"), State: state}
 	filter.FromMs, filter.ToMs, err = c.parseSpan("from", "to", s.Shop.Zone)

@@ -4,6 +4,7 @@ import (
 	"net/http"
 	"net/url"
 	"strconv"
+	"strings"
 	"unicode/utf8"
 
 	"example.com/flashsale/pkg/paging"
@@ -54,4 +55,13 @@ func Page(query url.Values) (*pb.Page, error) {
 		page.Limit = int32(limit)
 	}
 	return page, nil
+}
+
+// OrderState reads the state by which a list of orders is filtered, which is unspecified if there is none.
+func OrderState(query url.Values) (pb.State, error) {
+	state, known := pb.States.Parse(query.Get("state"))
+	if !known || state != pb.State_STATE_UNSPECIFIED && !state.OfOrder() {
+		return 0, problem.Invalid("state must be one of %s", strings.Join(pb.States.All()[pb.State_STATE_HELD-1:], ", "))
+	}
+	return state, nil
 }

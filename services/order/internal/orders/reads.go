@@ -85,7 +85,7 @@ func checkFilter(filter *pb.OrderFilter) (*pb.OrderFilter, error) {
 	switch {
 	case filter == nil:
 		return &pb.OrderFilter{}, nil
-	case filter.State != pb.State_STATE_UNSPECIFIED && (filter.State < life.Held || filter.State > life.Refunded):
+	case filter.State != pb.State_STATE_UNSPECIFIED && !filter.State.OfOrder():
 		return nil, problem.Invalid("state must be one that an order can have")
 	}
 	return filter, nil

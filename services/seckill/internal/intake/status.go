@@ -79,7 +79,7 @@ func (in *Intake) statuses(ctx context.Context, view *gate.View, users []string,
 	for i, record := range records {
 		status := &block[i]
 		status.Refusal, status.State, status.ExpiresAtMs = record.Refusal, record.State, record.ExpiresMs
-		if record.State >= pb.State_STATE_HELD {
+		if record.State.OfOrder() {
 			status.OrderId = pb.OrderID(record.EntryID)
 		}
 		if record.State == pb.State_STATE_WAITING {

@@ -34,7 +34,7 @@ func (j *job) add(work *pb.Work) error {
 		j.bids = append(j.bids, gate.Bid{Entry: entry, AtMs: admission.AtMs, Total: admission.Total})
 	}
 	for _, order := range work.GetChanges().GetHoldings() {
-		if len(pb.EntryID(order.OrderId)) != gate.EntryIDBytes || order.UserId == "" || order.Attempt < 1 || order.State < pb.State_STATE_HELD {
+		if len(pb.EntryID(order.OrderId)) != gate.EntryIDBytes || order.UserId == "" || order.Attempt < 1 || !order.State.OfOrder() {
 			return problem.Invalid("the news of order %q is malformed", order.OrderId)
 		}
 		j.changes = append(j.changes, gate.Settlement{Holding: order})
