@@ -30,8 +30,9 @@ func eventsOfSale(t *testing.T, s *shop.Shop, sale shop.Sale) map[string]int {
 // warehouse receives webhooks once it is up.
 type warehouse struct {
 	*httptest.Server
-	secret     string
-	up         atomic.Bool
+	secret string
+	// shop is nil while the warehouse is down.
+	shop       atomic.Pointer[shop.Shop]
 	turnedAway atomic.Int64
 
 	mu       sync.Mutex
@@ -46,10 +47,17 @@ func newWarehouse(t *testing.T) *warehouse {
 	}
 	w.Server = httptest.NewServer(http.HandlerFunc(func(reply http.ResponseWriter, request *http.Request) {
 		body, err := io.ReadAll(request.Body)
-		if err != nil || !w.up.Load() {
+		s := w.shop.Load()
+		if err != nil || s == nil {
 			w.turnedAway.Add(1)
 			reply.WriteHeader(http.StatusServiceUnavailable)
 			return
+		}
+		if err := s.CheckWebhook(request, body); err != nil {
+			t.Errorf("a webhook departs from the OpenAPI document: %v", err)
+		}
+		if s.CheckWebhook(request, []byte(`{"id": "e1"}`)) == nil {
+			t.Error("the OpenAPI document allows an event without its order")
 		}
 		var event shop.Event
 		if key.Verify(body, request.Header) != nil || json.Unmarshal(body, &event) != nil {
@@ -102,7 +110,7 @@ func TestEveryEventReachesAWarehouseThatWasDown(t *testing.T) {
 			shop.Eventually(t, func() error { return shop.Want("whether the warehouse was tried", house.turnedAway.Load() > 0, true) })
 
 			s.Restart(t, s.Node(shop.Orders))
-			house.up.Store(true)
+			house.shop.Store(s)
 
 			events := shop.All(t, s.Admin.Events, nil)
 			shop.Equal(t, "events in the feed", len(events), 2*stock)

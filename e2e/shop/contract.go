@@ -26,6 +26,8 @@ const (
 // contract checks real exchanges against the OpenAPI document that the gateway serves.
 type contract struct {
 	router routers.Router
+	// webhook is the request that a receiver of order events gets.
+	webhook *routers.Route
 
 	mu   sync.Mutex
 	seen map[exchangeKind]int
@@ -58,7 +60,9 @@ func loadContract(ctx context.Context, client *http.Client, base string) (*contr
 	if err != nil {
 		return nil, fmt.Errorf("route the OpenAPI document: %w", err)
 	}
-	return &contract{router: router, seen: map[exchangeKind]int{}}, nil
+	events := document.Webhooks["orderEvent"]
+	webhook := &routers.Route{Spec: document, PathItem: events, Method: http.MethodPost, Operation: events.Post}
+	return &contract{router: router, webhook: webhook, seen: map[exchangeKind]int{}}, nil
 }
 
 func (c *contract) check(request *http.Request, payload []byte, response Response) error {
@@ -94,6 +98,14 @@ func (c *contract) check(request *http.Request, payload []byte, response Respons
 		RequestValidationInput: input, Status: response.Status, Header: response.Header, Options: options,
 	}
 	return openapi3filter.ValidateResponse(request.Context(), output.SetBodyBytes(response.Body))
+}
+
+// CheckWebhook checks a delivery, whose body has been read, against the OpenAPI document.
+func (s *Shop) CheckWebhook(request *http.Request, body []byte) error {
+	request = request.Clone(request.Context())
+	request.Body = io.NopCloser(bytes.NewReader(body))
+	options := &openapi3filter.Options{AuthenticationFunc: openapi3filter.NoopAuthenticationFunc, SkipSettingDefaults: true}
+	return openapi3filter.ValidateRequest(request.Context(), &openapi3filter.RequestValidationInput{Request: request, Route: s.contract.webhook, Options: options})
 }
 
 func (c *contract) sample(kind exchangeKind) bool {
