@@ -62,6 +62,13 @@ func TestExampleShopTakesAShopperFromLoginToShipping(t *testing.T) {
 	shop.Eventually(t, func() error {
 		return shop.Want("the number of shipments in "+example.Log(), strings.Count(example.Log(), `ship 1 of "`+order.SKU+`" for `+order.ID), 1)
 	})
+	s.Admin.RefundOrder(order.ID, true).OK(t)
+	// A refund makes two events with one version.
+	for _, line := range []string{"order.refund_due", "payment.refund_due", "stop the shipment for"} {
+		shop.Eventually(t, func() error {
+			return shop.Want("whether the example printed "+line, strings.Contains(example.Log(), line+" "+order.ID), true)
+		})
+	}
 	_, refusal := post("/webhooks", nil)
 	shop.Equal(t, "the answer to an unsigned event", refusal, "the signature does not match")
 }

@@ -36,14 +36,18 @@ func (h *warehouse) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 
+	log.Printf("%s %s", event.Type, event.Data.ID)
+
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	// Events may repeat and overtake each other, so what counts is the order's state in its latest version.
 	if order, known := event.Data, h.orders[event.Data.ID]; order.Version > known.Version {
 		h.orders[order.ID] = order
-		log.Printf("%s %s", event.Type, order.ID)
-		if order.State == "paid" && known.State != "paid" {
+		switch {
+		case order.State == "paid" && known.State != "paid":
 			log.Printf("ship %d of %q for %s", order.Quantity, order.SKU, order.ID)
+		case order.State != "paid" && known.State == "paid":
+			log.Printf("stop the shipment for %s", order.ID)
 		}
 	}
 	w.WriteHeader(http.StatusNoContent)
