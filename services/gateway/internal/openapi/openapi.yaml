@@ -681,11 +681,12 @@ paths:
     get:
       tags: [Addresses]
       operationId: listAddresses
-      summary: List the shopper's addresses
+      summary: List the shopper's addresses, oldest first
       security: *shopper
+      parameters: *page
       responses:
         <<: *refusals
-        "200": {description: All of them., content: {application/json: {schema: {$ref: "#/components/schemas/AddressList"}}}}
+        "200": {description: A page., content: {application/json: {schema: {$ref: "#/components/schemas/AddressList"}}}}
     post:
       tags: [Addresses]
       operationId: addAddress

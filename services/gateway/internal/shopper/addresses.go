@@ -2,19 +2,33 @@ package shopper
 
 import (
 	"net/http"
+	"slices"
+	"strings"
 
 	"example.com/flashsale/internal/api"
+	"example.com/flashsale/pkg/paging"
 	pb "example.com/flashsale/proto/flashsale/v1"
 	"example.com/flashsale/services/gateway/internal/httpio"
 )
 
 func (a *API) listAddresses(r request) error {
+	_, page, err := r.page()
+	if err != nil {
+		return err
+	}
+	after, limit, err := paging.Parse[string](page)
+	if err != nil {
+		return err
+	}
 	reply, err := callAlone(r, a.personalCalls, a.Orders.ListAddresses, &pb.ListAddressesRequest{UserId: r.shopper.ID})
 	if err != nil {
 		return err
 	}
-	// An address book is small, and always one page.
-	httpio.WriteJSON(r.w, http.StatusOK, api.NewList(reply.Addresses, "", api.NewAddress))
+	// A book is small and comes whole. Its ids rise with time, and still mark a place after a deletion.
+	book := slices.DeleteFunc(reply.Addresses, func(address *pb.Address) bool { return after != nil && address.Id <= *after })
+	slices.SortFunc(book, func(x, y *pb.Address) int { return strings.Compare(x.Id, y.Id) })
+	book, next := paging.Cut(book, limit, (*pb.Address).GetId)
+	httpio.WriteJSON(r.w, http.StatusOK, api.NewList(book, next, api.NewAddress))
 	return nil
 }
 
