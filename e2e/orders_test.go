@@ -227,8 +227,15 @@ func TestAWrongPaymentIsOwedBackAndAForgedOneIsRefused(t *testing.T) {
 		}
 		s.Notify(spoilt(func(n *shop.Notice) { n.Secret = newWebhookSecret("another shop") })).Refused(t, shop.Unauthenticated)
 		s.Notify(spoilt(func(n *shop.Notice) { n.SentAt = time.Now().Add(-time.Hour) })).Refused(t, shop.Unauthenticated)
-		s.Notify(spoilt(func(n *shop.Notice) { n.Amount = "9.9e0" })).Refused(t, shop.InvalidRequest)
-		s.Notify(spoilt(func(n *shop.Notice) { n.OrderID = "o-unknown" })).Refused(t, shop.NotFound)
+		for code, notice := range map[shop.Code]shop.Notice{
+			shop.InvalidRequest: spoilt(func(n *shop.Notice) { n.Amount = "9.9e0" }),
+			shop.NotFound:       spoilt(func(n *shop.Notice) { n.OrderID = "o-unknown" }),
+		} {
+			s.Notify(notice).Refused(t, code)
+			shop.Eventually(t, func() error {
+				return shop.Want("whether the log names the unrecorded payment", strings.Contains(s.Logs(), notice.PaymentID), true)
+			})
+		}
 
 		after := alice.Order(order.ID).OK(t)
 		shop.Equal(t, "payments recorded", len(after.Payments), 3)

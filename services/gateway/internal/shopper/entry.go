@@ -63,9 +63,12 @@ func errQuantity(sale *catalogue.Sale) error {
 
 func (a *API) submit(r request, sale *catalogue.Sale, entry *pb.EntryRequest) (*pb.Status, error) {
 	entry.SaleId, entry.UserId = sale.ID, r.shopper.ID
-	status, err := a.batches.entries.Do(r.Context(), entry)
+	status, err := a.shown.reconcile(r.Context(), func() (*pb.Status, error) { return a.batches.entries.Do(r.Context(), entry) })
 	if status.GetRefusal() == pb.Code_CODE_INVALID_REQUEST {
 		return nil, errQuantity(sale)
+	}
+	if state := status.GetState(); state == pb.State_STATE_EXPIRED || state == pb.State_STATE_CANCELLED {
+		return nil, problem.Busy("the units of your last order are not back on sale yet; try again")
 	}
 	return unlessRefused(status, err)
 }
@@ -81,7 +84,8 @@ func (a *API) getEntry(r request, sale *catalogue.Sale) error {
 
 // poll always asks the seckill service. A flag can tell that a sale is sold out, but not to whom.
 func (a *API) poll(r request, sale *catalogue.Sale) (*pb.Status, error) {
-	return unlessRefused(a.batches.polls.Do(r.Context(), &pb.Entrant{SaleId: sale.ID, UserId: r.shopper.ID}))
+	entrant := &pb.Entrant{SaleId: sale.ID, UserId: r.shopper.ID}
+	return unlessRefused(a.shown.reconcile(r.Context(), func() (*pb.Status, error) { return a.batches.polls.Do(r.Context(), entrant) }))
 }
 
 func unlessRefused(status *pb.Status, err error) (*pb.Status, error) {

@@ -12,6 +12,8 @@ type metrics struct {
 	// answers is indexed by code, so that counting one costs no lookup of labels.
 	answers []prometheus.Counter
 	latency *prometheus.HistogramVec
+
+	unrecordedPayments prometheus.Counter
 }
 
 func newMetrics(registry prometheus.Registerer) metrics {
@@ -24,7 +26,11 @@ func newMetrics(registry prometheus.Registerer) metrics {
 		Help:    "Time to answer a request of the shopper API.",
 		Buckets: []float64{0.0005, 0.002, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 30},
 	}, []string{"route"})}
-	registry.MustRegister(answers, m.latency)
+	m.unrecordedPayments = prometheus.NewCounter(prometheus.CounterOpts{
+		Name: "flashsale_unrecorded_payments_total",
+		Help: "Payment notices that were rightly signed but refused, such as for an unknown order. The log names each.",
+	})
+	registry.MustRegister(answers, m.latency, m.unrecordedPayments)
 	for code := range pb.Code(len(pb.Code_name)) {
 		m.answers = append(m.answers, answers.WithLabelValues(cmp.Or(pb.Codes.Name(code), "ok")))
 	}

@@ -15,14 +15,17 @@ func (a *API) listOrders(r request) error {
 	if err != nil {
 		return err
 	}
-	state, known := pb.States.Parse(query.Get("state"))
-	if !known || state != pb.State_STATE_UNSPECIFIED && state < pb.State_STATE_HELD {
-		return problem.Invalid("state must be the state of an order, such as held, unpaid or paid")
+	state, err := httpio.OrderState(query)
+	if err != nil {
+		return err
 	}
 	filter := &pb.OrderFilter{UserId: r.shopper.ID, SaleId: query.Get("sale_id"), State: state}
 	reply, err := callAlone(r, a.personalCalls, a.Orders.ListOrders, &pb.ListOrdersRequest{Filter: filter, Page: page})
 	if err != nil {
 		return err
+	}
+	for _, order := range reply.Orders {
+		a.shown.note(order, r.now)
 	}
 	httpio.WriteJSON(r.w, http.StatusOK, api.NewList(reply.Orders, reply.NextCursor, api.NewOrder))
 	return nil
@@ -33,7 +36,7 @@ func (a *API) getOrder(r request) error {
 	if err != nil {
 		return err
 	}
-	return answerOrder(r, a.batches.orders, order)
+	return answerOrder(r, a.shown, a.batches.orders, order)
 }
 
 func (a *API) cancelOrder(r request) error {
@@ -41,7 +44,7 @@ func (a *API) cancelOrder(r request) error {
 	if err != nil {
 		return err
 	}
-	return answerOrder(r, a.batches.cancels, order)
+	return answerOrder(r, a.shown, a.batches.cancels, order)
 }
 
 func (a *API) confirmOrder(r request) error {
@@ -53,7 +56,7 @@ func (a *API) confirmOrder(r request) error {
 	if err := httpio.ReadJSON(r.Request, maxBodyBytes, &body); err != nil {
 		return err
 	}
-	return answerOrder(r, a.batches.confirms, &pb.Confirmation{Order: order, AddressId: body.AddressID})
+	return answerOrder(r, a.shown, a.batches.confirms, &pb.Confirmation{Order: order, AddressId: body.AddressID})
 }
 
 // order names the order in the path as the shopper's, so that another's is not found.
@@ -63,7 +66,7 @@ func (r request) order() (*pb.OrderRef, error) {
 }
 
 // answerOrder sends an item with the next batch, and answers with the order as it then stands.
-func answerOrder[Item any](r request, batcher *batch.Batcher[Item, *pb.OrderResult], item Item) error {
+func answerOrder[Item any](r request, shown shownOrders, batcher *batch.Batcher[Item, *pb.OrderResult], item Item) error {
 	result, err := batcher.Do(r.Context(), item)
 	if err != nil {
 		return err
@@ -71,6 +74,7 @@ func answerOrder[Item any](r request, batcher *batch.Batcher[Item, *pb.OrderResu
 	if result.Problem != nil {
 		return &problem.Error{Problem: result.Problem}
 	}
+	shown.note(result.Order, r.now)
 	httpio.WriteJSON(r.w, http.StatusOK, api.NewOrder(result.Order))
 	return nil
 }

@@ -22,18 +22,7 @@ func NewNoticeKeys(secret settings.Secret) (NoticeKeys, error) {
 	if !secret.IsSet() {
 		return nil, nil
 	}
-	if err := secret.Validate(); err != nil {
-		return nil, err
-	}
-	var keys NoticeKeys
-	for _, value := range secret.Values() {
-		key, err := standardwebhooks.NewWebhook(value)
-		if err != nil {
-			return nil, errors.New("FLASHSALE_PAYMENT_SECRET, and its previous value if there is one, must be whsec_ followed by base64")
-		}
-		keys = append(keys, key)
-	}
-	return keys, nil
+	return secret.WebhookKeys()
 }
 
 func (k NoticeKeys) verify(body []byte, header http.Header) error {
@@ -60,9 +49,22 @@ func (a *API) applyPayment(r request) error {
 		return err
 	}
 	var notice api.PaymentNotice
-	if err := httpio.DecodeJSON(body, &notice); err != nil {
-		return err
+	if err = httpio.DecodeJSON(body, &notice); err == nil {
+		err = a.recordPayment(r, notice)
 	}
+	if err == nil {
+		return nil
+	}
+	// The shop has signed for money that no order and no list of refunds will show. After busy, it sends again.
+	if refusal, _ := problem.From(err); refusal.Code != pb.Code_CODE_BUSY {
+		a.metrics.unrecordedPayments.Inc()
+		a.Log.WarnContext(httpio.Identify(r.Context(), r.w), "a signed payment notice was refused, so the shop must correct it or refund the money",
+			"payment_id", notice.PaymentID, "order_id", notice.OrderID, "amount", notice.Amount, "currency", notice.Currency, "reason", refusal.Detail)
+	}
+	return err
+}
+
+func (a *API) recordPayment(r request, notice api.PaymentNotice) error {
 	if notice.PaymentID == "" || notice.OrderID == "" || notice.Amount == "" || notice.Currency == "" {
 		return problem.Invalid("payment_id, order_id, amount and currency are required")
 	}
@@ -74,5 +76,6 @@ func (a *API) applyPayment(r request) error {
 	if err != nil {
 		return problem.Invalid("amount: %v", err)
 	}
-	return answerOrder(r, a.batches.payments, &pb.Payment{Id: notice.PaymentID, OrderId: notice.OrderID, Amount: amount, Currency: string(currency)})
+	payment := &pb.Payment{Id: notice.PaymentID, OrderId: notice.OrderID, Amount: amount, Currency: string(currency)}
+	return answerOrder(r, a.shown, a.batches.payments, payment)
 }

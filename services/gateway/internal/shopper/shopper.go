@@ -46,6 +46,7 @@ type API struct {
 	Deps
 	batches *batches
 	metrics metrics
+	shown   shownOrders
 
 	changes, polls, addresses *limit.Limiter
 	// Calls that go alone are bounded apart, so that anonymous readers of a draw crowd out no shopper.
@@ -59,7 +60,7 @@ func New(deps Deps) *API {
 		Deps: deps, batches: newBatches(deps), metrics: newMetrics(deps.Metrics),
 		changes: limit.New(deps.Limits.Rate), polls: limit.New(deps.Limits.PollRate), addresses: limit.New(deps.Limits.AddressRate),
 		personalCalls: semaphore.NewWeighted(maxPersonalCalls), publicCalls: semaphore.NewWeighted(maxPublicCalls),
-		draws: newDraws(),
+		draws: newDraws(), shown: newShownOrders(),
 	}
 }
 
