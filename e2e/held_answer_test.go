@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"strconv"
 	"testing"
+	"time"
 
 	"example.com/flashsale/e2e/shop"
 )
@@ -51,15 +52,20 @@ func TestWaitHoldsAnAnswerUntilItChangesOrTheGatewayStops(t *testing.T) {
 	shop.Equal(t, "the held answer to a queued entry", won.State, shop.Held)
 
 	shop.Equal(t, "bob's position", bob.JoinWaitlist(sale, 0).OK(t).Position, 1)
-	shop.Equal(t, "cy's position", cy.JoinWaitlist(sale, 0).OK(t).Position, 2)
-	waiting := holdAnswer(t, s, bob, sale)
-	ann.Cancel(won.OrderID).OK(t)
-	shop.Equal(t, "the held answer to the first in line", (<-waiting).OK(t).State, shop.Held)
+	select {
+	case waiting := <-holdAnswer(t, s, bob, sale):
+		shop.Equal(t, "the answer to someone in the line", waiting.OK(t).State, shop.Waiting)
+	case <-time.After(25 * time.Second):
+		t.Error("an answer that is not queued was held")
+	}
 
 	// The drain gives up on a request sooner than this one's wait would end.
-	cutShort := holdAnswer(t, s, cy, sale)
+	other := s.OpenSale(t, shop.Stock(1))
+	s.Node(shop.Worker).Freeze()
+	cy.Enter(other, cy.Code(other).OK(t).Code).OK(t)
+	cutShort := holdAnswer(t, s, cy, other)
 	if err := s.Node(shop.Gateway).Stop(); err != nil {
 		t.Error(err)
 	}
-	shop.Equal(t, "the held answer of a gateway that stops", (<-cutShort).OK(t).State, shop.Waiting)
+	shop.Equal(t, "the held answer of a gateway that stops", (<-cutShort).OK(t).State, shop.Queued)
 }

@@ -559,7 +559,7 @@ paths:
       summary: Read where the shopper stands in a sale
       security: *shopper
       parameters:
-        - {name: wait, in: query, description: "Holds a `queued` or `waiting` answer until it changes, for up to so many seconds and at most 30.", schema: {type: number, minimum: 0}}
+        - {name: wait, in: query, description: "Holds a `queued` answer until it changes, for up to so many seconds and at most 30.", schema: {type: number, minimum: 0}}
       responses: &entry {<<: *refusals, "200": {$ref: "#/components/responses/Entry"}}
   /v1/sales/{id}/waitlist:
     parameters: *byId

@@ -16,7 +16,7 @@ import (
 const (
 	// MaxWait is the longest that an answer is held. A longer ?wait= is cut to it.
 	MaxWait = 30 * time.Second
-	// rereadInterval catches what no push tells of: a lost last push, a move up the line, the sale's end.
+	// rereadInterval catches what no push tells of: a lost last push, or an entry whose message was lost.
 	rereadInterval = 5 * time.Second
 	// retryInterval takes its place after a read that failed, which may have used up the push.
 	retryInterval = 500 * time.Millisecond
@@ -34,7 +34,7 @@ func (a *API) awaitEntry(r request, sale *catalogue.Sale) error {
 	if err != nil {
 		return err
 	}
-	if status.State == pb.State_STATE_QUEUED || status.State == pb.State_STATE_WAITING {
+	if status.State == pb.State_STATE_QUEUED {
 		status = a.awaitChange(r, sale, bell, status, patience)
 	}
 	writeEntry(r.w, http.StatusOK, status)
@@ -70,7 +70,7 @@ func (a *API) awaitChange(r request, sale *catalogue.Sale, bell loop.Bell, known
 		switch {
 		case err != nil:
 			pause = retryInterval
-		case status.State != known.State || status.Position != known.Position:
+		case status.State != known.State:
 			return status
 		default:
 			pause = rereadInterval

@@ -10,7 +10,7 @@ import { backOff, jitter, maxAttempts } from './retry.js';
 
 /**
  * What the shopper asked for. The price is the one on their screen, and no retry changes it.
- * @typedef {{saleId: string, price: string, quantity: number, joinLine: boolean, hasDraw: boolean}} Wish
+ * @typedef {{saleId: string, price: string, quantity: number, joinLine: boolean}} Wish
  */
 
 /** @typedef {'entering' | 'queued' | 'retrying'} Step */
@@ -53,18 +53,16 @@ export function takeInterruptedWish(saleId) {
 }
 
 /**
- * Follows an entry until it is no longer queued. The server holds each request until then. But it
- * holds a `waiting` answer too, which would keep the news from a shopper who has just got into a line.
+ * Follows an entry until it is no longer queued. The server holds each request until then.
  * @param {Api} api
  * @param {string} saleId
  * @param {Entry} entry
  * @param {Screen} screen
- * @param {{mayJoinLine: boolean}} how
  */
-export async function settle(api, saleId, entry, screen, { mayJoinLine }) {
+export async function settle(api, saleId, entry, screen) {
   while (entry.state === 'queued') {
     screen.show('queued');
-    entry = await api.entry(saleId, mayJoinLine ? undefined : waitSeconds);
+    entry = await api.entry(saleId, waitSeconds);
     if (entry.state === 'queued') await sleep(jitter(entry.retry_after_ms ?? 500), api.signal);
   }
   return entry;
@@ -75,7 +73,7 @@ export async function settle(api, saleId, entry, screen, { mayJoinLine }) {
  * @param {Wish} wish
  * @param {Screen} screen
  */
-async function enterUntilAnswered(api, { saleId, price, quantity, joinLine, hasDraw }, screen) {
+async function enterUntilAnswered(api, { saleId, price, quantity, joinLine }, screen) {
   let code = '';
   const enter = async () => {
     if (joinLine) return api.joinLine(saleId, { price, quantity, challenge: await screen.challenge() });
@@ -86,7 +84,7 @@ async function enterUntilAnswered(api, { saleId, price, quantity, joinLine, hasD
   screen.show('entering');
   for (let attempt = 1; ; attempt++) {
     try {
-      const entry = await settle(api, saleId, await enter(), screen, { mayJoinLine: joinLine || hasDraw });
+      const entry = await settle(api, saleId, await enter(), screen);
       if (entry.state !== 'none') return entry;
       // The server lost an entry that had not won, and it may be made again.
       throw new Problem(503, { code: 'busy' });

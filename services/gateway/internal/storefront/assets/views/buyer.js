@@ -44,7 +44,7 @@ export class Buyer {
     await this.view.act(async () => {
       const entry = await this.view.api.entry(this.sale.id);
       if (wish && (entry.state === 'none' || entry.state === 'queued')) await this.#purchase(wish);
-      else if (wish || entry.state === 'queued') await this.#follow(() => settle(this.view.api, this.sale.id, entry, this, { mayJoinLine: true }));
+      else if (wish || entry.state === 'queued') await this.#follow(() => settle(this.view.api, this.sale.id, entry, this));
       else this.entry = entry;
       if (!wish && this.sale.state === 'open') this.#forgetLoss();
     });
@@ -52,8 +52,8 @@ export class Buyer {
 
   /** @param {{joinLine: boolean}} how */
   buy({ joinLine }) {
-    const { id: saleId, price, limit, draw_at } = this.sale;
-    const wish = { saleId, price, quantity: Math.min(this.quantity, limit), joinLine, hasDraw: Boolean(draw_at) };
+    const { id: saleId, price, limit } = this.sale;
+    const wish = { saleId, price, quantity: Math.min(this.quantity, limit), joinLine };
     return this.view.act(() => this.#purchase(wish));
   }
 
