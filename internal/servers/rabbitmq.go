@@ -37,20 +37,26 @@ type RabbitMQ struct {
 	epmd   *Server
 	seed   *RabbitMQ
 	cookie string
+	extra  []string
 }
 
 // StartRabbitMQ starts a node of its own.
 func StartRabbitMQ(ctx context.Context) (*RabbitMQ, error) { return startRabbitMQ(ctx, nil) }
 
+// StartRabbitMQWith starts a node of its own with the given extra lines of rabbitmq.conf.
+func StartRabbitMQWith(ctx context.Context, config ...string) (*RabbitMQ, error) {
+	return startRabbitMQ(ctx, nil, config...)
+}
+
 // StartPeer starts another node in the cluster of r, which must be closed after its peers.
 func (r *RabbitMQ) StartPeer(ctx context.Context) (*RabbitMQ, error) { return startRabbitMQ(ctx, r) }
 
-func startRabbitMQ(ctx context.Context, seed *RabbitMQ) (*RabbitMQ, error) {
+func startRabbitMQ(ctx context.Context, seed *RabbitMQ, config ...string) (*RabbitMQ, error) {
 	server, err := newServer(rabbitMQProgram)
 	if err != nil {
 		return nil, err
 	}
-	r := &RabbitMQ{Server: server, Node: fmt.Sprintf("rabbit%s@localhost", server.Port), seed: seed}
+	r := &RabbitMQ{Server: server, Node: fmt.Sprintf("rabbit%s@localhost", server.Port), seed: seed, extra: config}
 	if err := r.setUp(ctx); err != nil {
 		return nil, errors.Join(err, r.Close())
 	}
@@ -155,5 +161,5 @@ func (r *RabbitMQ) config() string {
 			"cluster_formation.classic_config.nodes.1 = "+r.seed.Node,
 			"cluster_formation.classic_config.nodes.2 = "+r.Node)
 	}
-	return strings.Join(lines, "\n") + "\n"
+	return strings.Join(append(lines, r.extra...), "\n") + "\n"
 }
