@@ -48,6 +48,9 @@ func (g *Gate) NoteCount(ctx context.Context, view *View, drift int64) (*View, e
 	return g.noteCounters(ctx, view.Flag.SaleId, "counted_at", view.NowMs, "drift", drift)
 }
 
+// DriftProven is a drift that no count can give, and that needs no second look.
+const DriftProven = pb.MaxStock + 1
+
 // NoteDrawn records that the draw has given out its units.
 func (g *Gate) NoteDrawn(ctx context.Context, saleID string) (*View, error) {
 	return g.noteCounters(ctx, saleID, "drawn", true)

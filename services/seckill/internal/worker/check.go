@@ -48,6 +48,9 @@ func (j *job) compare(ctx context.Context) error {
 		return stockChange
 	}
 
+	if j.view.Drift == gate.DriftProven {
+		return drift
+	}
 	sinceCount := time.Duration(j.view.NowMs-j.view.CountedMs) * time.Millisecond
 	if sinceCount < countEvery && (j.view.Drift == 0 || sinceCount < time.Second) {
 		return nil

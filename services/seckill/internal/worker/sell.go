@@ -89,7 +89,12 @@ func (j *job) round(ctx context.Context, bids []gate.Bid, turn gate.Turn) (gate.
 	for verdict, count := range verdicts {
 		j.verdicts.WithLabelValues(pb.Verdicts.Name(verdict)).Add(float64(count))
 	}
-	return claims, verdicts, nil
+	if verdicts.has(pb.Verdict_VERDICT_UNITS_TAKEN) {
+		// Redis has missed an order, so it may be showing that order's shopper none. Dropping the units
+		// puts the count right and would hide that, so the next check is told to rebuild.
+		j.view, err = j.Gate.NoteCount(ctx, j.view, gate.DriftProven)
+	}
+	return claims, verdicts, err
 }
 
 // outcome is what becomes of an entry, unless the verdict comes with newer news of an order.
