@@ -124,6 +124,12 @@ func newClient(options *redis.UniversalOptions) redis.UniversalClient {
 	options.MaxRetries = 1
 	options.PoolSize = 16
 	options.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	if options.IsClusterMode {
+		// A master that goes silent sends no redirection, so only the next look finds its successor.
+		cluster := options.Cluster()
+		cluster.ClusterStateReloadInterval = 2 * time.Second
+		return redis.NewClusterClient(cluster)
+	}
 	return redis.NewUniversalClient(options)
 }
 
