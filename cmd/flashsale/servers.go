@@ -45,6 +45,9 @@ func (n *node) openServers(ctx context.Context) (s servers, err error) {
 				sender.Run(ctx)
 				return nil
 			})
+			if n.role.runs(roleSeckill) {
+				sender.AwaitConnection(ctx)
+			}
 			s.publisher = sender
 		}
 	}

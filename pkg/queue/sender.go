@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"sync/atomic"
+	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 	amqp "github.com/rabbitmq/amqp091-go"
 	"google.golang.org/protobuf/proto"
 
+	"example.com/flashsale/pkg/loop"
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
@@ -20,6 +22,8 @@ type Sender struct {
 	broker  *Broker
 	lanes   *lanes
 	session atomic.Pointer[session]
+	// connected rings whenever a session begins.
+	connected loop.Bell
 }
 
 // session is one connection, with a channel for each partition.
@@ -31,7 +35,7 @@ type session struct {
 
 // NewSender makes a publisher, which refuses work except while Run has a connection.
 func (b *Broker) NewSender(sizes prometheus.ObserverVec) *Sender {
-	s := &Sender{broker: b}
+	s := &Sender{broker: b, connected: loop.NewBell()}
 	s.lanes = newLanes(PublishTimeout, sizes, s.send)
 	return s
 }
@@ -51,6 +55,7 @@ func (s *Sender) Run(ctx context.Context) {
 		}
 		s.session.Store(current)
 		defer s.session.Store(nil)
+		s.connected.Ring()
 		for {
 			select {
 			case alarm, open := <-alarms:
@@ -69,6 +74,16 @@ func (s *Sender) Run(ctx context.Context) {
 			}
 		}
 	})
+}
+
+// AwaitConnection gives Run a moment to connect. A node that took calls before then would refuse
+// entries that its twins could have served.
+func (s *Sender) AwaitConnection(ctx context.Context) {
+	select {
+	case <-s.connected:
+	case <-time.After(dialTimeout):
+	case <-ctx.Done():
+	}
 }
 
 // Publish implements Publisher.
