@@ -24,7 +24,8 @@ type View struct {
 	OldestMs int64
 	// DrainedMs is when the latest check that the worker has finished was queued.
 	DrainedMs int64
-	// CountedMs is when the free units were last counted in SQL, and Drift is how many more it had.
+	// Drift is how many more free units SQL had at the last count. CountedMs is when it first had, or
+	// with no drift, when that count was.
 	CountedMs, Drift int64
 	// ShiftVersion is the stock change that the list was built for.
 	ShiftVersion int64

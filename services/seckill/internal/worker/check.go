@@ -9,8 +9,13 @@ import (
 	"example.com/flashsale/services/seckill/internal/gate"
 )
 
-// countEvery spaces out the counts of a sale's units, each of which scans their key.
-const countEvery = 10 * time.Second
+const (
+	// countEvery spaces out the counts of a sale's units, each of which scans their key.
+	countEvery = 10 * time.Second
+	// driftPatience is how long Redis must be off by one and the same number. It spans four checks,
+	// because where a few units are always on their way back, two often agree by chance.
+	driftPatience = 5 * time.Second
+)
 
 // runCheck is the last net: whatever Redis has missed or lost, a check finds.
 func (j *job) runCheck(ctx context.Context) (err error) {
@@ -59,9 +64,11 @@ func (j *job) compare(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("count the units: %w", err)
 	}
-	// Units on their way back differ too, but not by the same number two checks in a row.
 	difference := j.view.Terms.BaseStock + counted.Shift.GetAdded() - counted.Taken - j.view.Flag.Available
 	if difference != 0 && difference == j.view.Drift {
+		if sinceCount < driftPatience {
+			return nil
+		}
 		return drift
 	}
 	j.view, err = j.Gate.NoteCount(ctx, j.view, difference)
