@@ -1,0 +1,47 @@
+package deploy
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"net/http"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"example.com/flashsale/e2e/shop"
+	"example.com/flashsale/internal/servers/servertest"
+)
+
+// The clone is of HEAD, so this test also finds a file that the binary needs and git does not have.
+func TestPackagesSellWithTheCheckoutDeleted(t *testing.T) {
+	t.Parallel()
+	clone, unpacked, installed := t.TempDir(), t.TempDir(), t.TempDir()
+	target := runtime.GOOS + "_" + runtime.GOARCH
+	archive := "flashsale_1.2.3_" + target + ".tar.gz"
+
+	run(t, root, "git", "clone", "--quiet", ".", clone)
+	run(t, clone, "make", "dist", "VERSION=1.2.3", "TARGETS="+target)
+	sums := fmt.Sprintf("%x  %s\n", sha256.Sum256(read(t, clone, "dist", archive)), archive)
+	shop.Equal(t, "checksums.txt", string(read(t, clone, "dist", "checksums.txt")), sums)
+	run(t, unpacked, "tar", "-xzf", filepath.Join(clone, "dist", archive))
+	run(t, clone, "env", "GOBIN="+installed, "go", "install", "./cmd/flashsale")
+	servertest.Require(t, os.RemoveAll(clone))
+
+	for dir, version := range map[string]string{unpacked: "flashsale 1.2.3 ", installed: "flashsale v"} {
+		binary := filepath.Join(dir, "flashsale")
+		if got := run(t, dir, binary, "version"); !strings.HasPrefix(got, version) {
+			t.Errorf("the version is %q, want %q…", got, version)
+		}
+		s := shop.Start(t, shop.Embedded, shop.FromBinary(binary))
+		s.Visitor().Do(http.MethodGet, "/", nil).OK(t)
+		sell(t, s)
+	}
+
+	// What a shell's completion script asks the binary.
+	if got := run(t, unpacked, filepath.Join(unpacked, "flashsale"), "__complete", "serve", "g"); !strings.HasPrefix(got, "gateway\t") {
+		t.Errorf("serve g completes to %q", got)
+	}
+	run(t, unpacked, "bash", "-n", "completions/flashsale.bash")
+}
