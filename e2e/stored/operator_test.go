@@ -40,7 +40,7 @@ func backUp(t *testing.T, s *shop.Shop, dir string) {
 		servertest.Require(t, os.CopyFS(filepath.Join(dir, "data"), os.DirFS(s.Settings[stack.DataDir])))
 		return
 	}
-	dump := client(t, s, nil, "mysqldump", "--single-transaction", "--hex-blob", "--no-tablespaces", "--skip-comments")
+	dump := client(t, s, nil, "mysqldump", "--single-transaction", "--hex-blob", "--no-tablespaces", "--loose-set-gtid-purged=OFF", "--skip-comments")
 	write(t, dump, dir, "dump.sql")
 }
 
