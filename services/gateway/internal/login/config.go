@@ -29,8 +29,8 @@ func publicKeyAlgorithms() []string {
 func (c *Config) Flags(flags *pflag.FlagSet) {
 	flags.StringVar(&c.JWKSURL, "jwks-url", "", "the `URL` of the public keys of the shop's login; this or FLASHSALE_JWT_SECRET is required")
 	flags.DurationVar(&c.JWKSRefresh, "jwks-refresh", time.Minute,
-		"how often those keys are read, and so how long a removed key lasts; a new key id is looked up at once")
-	flags.StringSliceVar(&c.Algorithms, "jwks-algorithms", publicKeyAlgorithms(), "the `algorithms` that are accepted with those keys")
+		"how often the keys at FLASHSALE_JWKS_URL are read, and so how long a removed key lasts; a new key id is looked up at once")
+	flags.StringSliceVar(&c.Algorithms, "jwks-algorithms", publicKeyAlgorithms(), "the `algorithms` that are accepted with the keys at FLASHSALE_JWKS_URL")
 	flags.StringVar(&c.Issuer, "jwt-issuer", "", "the iss that a shopper's token must have; unset, it is not checked")
 	flags.StringVar(&c.Audience, "jwt-audience", "", "an aud that a shopper's token must have; unset, it is not checked")
 }
