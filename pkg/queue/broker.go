@@ -58,12 +58,8 @@ func NewBroker(urls string, trust *tls.Config, log *slog.Logger) (*Broker, error
 
 // keepConnected runs session on one connection after another, until ctx ends.
 func (b *Broker) keepConnected(ctx context.Context, name string, session func(*amqp.Connection) error) {
-	_ = loop.Until(ctx, b.log, name, func(ctx context.Context) error {
-		err := b.connected(name, session)
-		if ctx.Err() != nil {
-			return nil
-		}
-		return err
+	_ = loop.Until(ctx, b.log, name, func(context.Context) error {
+		return b.connected(name, session)
 	})
 }
 

@@ -80,8 +80,9 @@ func (b *Broker) consume(ctx context.Context, conn *amqp.Connection, partition i
 	case <-ctx.Done():
 		overdue := time.AfterFunc(drainTimeout, stopWorking)
 		defer overdue.Stop()
-	case <-closed:
+	case cause := <-closed:
 		stopWorking()
+		return errors.Join(fmt.Errorf("RabbitMQ closed the channel of %s: %v", Name(partition), cause), tasks.Wait()) //nolint:errorlint // cause may be a nil pointer
 	case <-working.Done():
 	}
 	return tasks.Wait()

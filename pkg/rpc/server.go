@@ -3,6 +3,7 @@ package rpc
 import (
 	"context"
 	"crypto/subtle"
+	"errors"
 	"log/slog"
 	"net"
 	"runtime"
@@ -90,7 +91,9 @@ func (s *Server) Run(ctx context.Context, listener net.Listener) error {
 	overdue := time.AfterFunc(drainTimeout, s.Stop)
 	defer overdue.Stop()
 	s.GracefulStop()
-	<-served
+	if err := <-served; !errors.Is(err, grpc.ErrServerStopped) {
+		return err
+	}
 	return nil
 }
 

@@ -171,8 +171,8 @@ func TestAnOlderCopyOfRedisIsLost(t *testing.T) {
 
 func TestEveryKeyExpires(t *testing.T) {
 	onBoth(t, 2, func(t *testing.T, s *sale) {
-		order := s.win("a", 1)
-		s.claim(s.admit("b", 1))
+		order := s.win("b", 1)
+		s.claim(s.admit("a", 1))
 		s.settle(0, news(order, 2, pb.State_STATE_EXPIRED))
 		keys := s.redis.Keys(t.Context(), "*").Val()
 		for _, key := range keys {
