@@ -3,7 +3,6 @@ package browser
 import (
 	"encoding/json"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/chromedp/chromedp"
@@ -64,15 +63,6 @@ func (p *Page) Count(selector string) int {
 func (p *Page) URL() string {
 	p.t.Helper()
 	return Eval[string](p, "location.href")
-}
-
-// Screenshot writes what is on the screen as a PNG file, once the pictures in it have loaded.
-func (p *Page) Screenshot(path string) {
-	p.t.Helper()
-	p.Await("[...document.images].every(i => i.complete || i.getBoundingClientRect().top > innerHeight)")
-	if err := os.WriteFile(path, must(p, chromedp.CaptureScreenshot()), 0o644); err != nil {
-		p.t.Fatal(err)
-	}
 }
 
 func allVisible(selector string) string {

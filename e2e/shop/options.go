@@ -22,7 +22,7 @@ type plan struct {
 
 func newPlan(t testing.TB, mode Mode, options []Option) *plan {
 	t.Helper()
-	p := &plan{t: t, mode: mode, Config: stack.Config{Settings: stack.Settings{}, RoleSettings: map[stack.Role]stack.Settings{}}}
+	p := &plan{t: t, mode: mode, Config: stack.Config{Settings: stack.Settings{}}}
 	switch mode {
 	case Embedded:
 		p.Nodes = []stack.Role{stack.All}
@@ -45,11 +45,6 @@ func newPlan(t testing.TB, mode Mode, options []Option) *plan {
 // that the shop would be given.
 func Set(name, value string) Option { return func(p *plan) { p.Settings[name] = value } }
 
-// SetFor gives the processes of one role a setting. It has no effect on a single process.
-func SetFor(role stack.Role, name, value string) Option {
-	return func(p *plan) { p.RoleSettings[role] = p.RoleSettings[role].With(stack.Settings{name: value}) }
-}
-
 // Nodes runs n processes of a role. It has no effect on a single process.
 func Nodes(role stack.Role, n int) Option {
 	return func(p *plan) {
@@ -59,9 +54,6 @@ func Nodes(role stack.Role, n int) Option {
 		}
 	}
 }
-
-// OneProcess runs serve all, also on real servers.
-func OneProcess() Option { return func(p *plan) { p.Nodes = []stack.Role{stack.All} } }
 
 // FromBinary runs another build than Binary.
 func FromBinary(path string) Option { return func(p *plan) { p.Binary = path } }

@@ -28,8 +28,6 @@ type Config struct {
 	Servers *servers.Pool
 	// Settings replace the stack's own choices. A server that is named here is not provided.
 	Settings Settings
-	// RoleSettings do the same for the processes of one role.
-	RoleSettings map[Role]Settings
 	// ShopPort and AdminPort fix the ports of the first gateway. Zero picks free ones.
 	ShopPort, AdminPort proc.Port
 }
@@ -106,7 +104,7 @@ func (s *Stack) planNodes(config Config) error {
 
 	s.Settings = s.rpcAddresses().With(Settings{AdminURL: first.AdminURL()}, s.Settings)
 	for _, node := range s.nodes {
-		node.Env = s.Settings.With(node.listeners(), config.RoleSettings[node.Role]).Environ()
+		node.Env = s.Settings.With(node.listeners()).Environ()
 	}
 	return nil
 }

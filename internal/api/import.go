@@ -32,21 +32,12 @@ type Import struct {
 	Items []ImportedSale `json:"items"`
 }
 
-// ImportChange is what an import does with a row.
-type ImportChange string
-
-// The things that an import does with a row.
-const (
-	ImportCreated   ImportChange = "created"
-	ImportUpdated   ImportChange = "updated"
-	ImportUnchanged ImportChange = "unchanged"
-)
-
 // ImportedSale is a row as it was understood. In a dry run, a new sale has an empty id.
 type ImportedSale struct {
 	Sale
-	Row    int32        `json:"row"`
-	Change ImportChange `json:"change"`
+	Row int32 `json:"row"`
+	// Change is "created", "updated" or "unchanged".
+	Change string `json:"change"`
 	// Notes say what is worth a look, such as the SKU's other coming sales.
 	Notes []string `json:"notes"`
 }
@@ -55,7 +46,7 @@ type ImportedSale struct {
 func NewImportedSale(item *pb.ImportedSale, flag *pb.Flag, now time.Time) ImportedSale {
 	shown := ImportedSale{
 		Sale: NewSale(item.Sale, flag, now), Row: item.Row,
-		Change: ImportChange(pb.ImportChanges.Name(item.Change)), Notes: orEmpty(item.Notes),
+		Change: pb.ImportChanges.Name(item.Change), Notes: orEmpty(item.Notes),
 	}
 	shown.Stock = item.Sale.Stock
 	return shown

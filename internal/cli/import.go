@@ -82,7 +82,7 @@ func (t *terminal) printImport(result api.Import) {
 	rows := [][]string{{"ROW", "CHANGE", "SALE", "STATE", "STARTS", "ENDS", "PRICE", "STOCK", "SKU", "TITLE"}}
 	for _, item := range result.Items {
 		rows = append(rows, []string{
-			number(item.Row), string(item.Change), item.ID, string(item.State), t.time(item.StartsAt), t.time(item.EndsAt),
+			number(item.Row), item.Change, item.ID, string(item.State), t.time(item.StartsAt), t.time(item.EndsAt),
 			item.Price + " " + string(item.Currency), number(item.Stock), item.SKU, item.Title,
 		})
 	}
