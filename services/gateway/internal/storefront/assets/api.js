@@ -63,10 +63,7 @@ export class Api {
   /** @type {(cursor: string) => Promise<Page<Address>>} */
   addresses = (cursor) => this.#persist('GET', '/v1/addresses', { query: { cursor } });
 
-  /**
-   * Sent once: it is the only request whose repeat would make a second thing.
-   * @type {(json: Omit<Address, 'id'>) => Promise<Address>}
-   */
+  /** @type {(json: Omit<Address, 'id'>) => Promise<Address>} */
   addAddress = (json) => this.#once('POST', '/v1/addresses', { json });
 
   /** @type {(id: string, json: Omit<Address, 'id'>) => Promise<Address>} */

@@ -123,19 +123,10 @@ export class AddressBook {
     /** @param {string} name */
     const text = (name) => String(data.get(name)).trim();
     const fields = { recipient: text('recipient'), phone: text('phone'), address: text('address'), default: data.has('default') };
-    const id = this.#editing || (await this.#findSame(fields));
+    const id = this.#editing;
     const saved = await (id ? this.view.api.replaceAddress(id, fields) : this.view.api.addAddress(fields));
     this.#chosenId = saved.id;
     await this.load();
     this.#edit(undefined);
-  }
-
-  /**
-   * Finds what an earlier try added before its reply was lost.
-   * @param {Omit<Address, 'id'>} fields
-   */
-  async #findSame({ recipient, phone, address }) {
-    const stored = await allPages(this.view.api.addresses);
-    return stored.find((other) => other.recipient === recipient && other.phone === phone && other.address === address)?.id;
   }
 }
