@@ -3,14 +3,14 @@
 //
 //	func TestMain(m *testing.M) { shop.Main(m) }
 //
-//	func TestCrowdBuysExactlyTheStock(t *testing.T) {
+//	func TestTheLastUnitHasOneWinner(t *testing.T) {
 //		shop.InBothModes(t, func(t *testing.T, s *shop.Shop) {
-//			sale := s.OpenSale(t, shop.Stock(7))
+//			sale := s.OpenSale(t, shop.Stock(1))
 //
-//			answers := s.Stampede(t, sale, shop.Shoppers(200))
+//			answers := s.Stampede(t, sale, shop.Shoppers(50))
 //
-//			if got := answers.Count(shop.Held); got != 7 {
-//				t.Errorf("%d shoppers hold a unit, want 7", got)
+//			if winners := answers.Count(shop.Held); winners != 1 {
+//				t.Errorf("one unit had %d winners", winners)
 //			}
 //			s.Audit(t, sale, answers)
 //		})

@@ -2,6 +2,8 @@ package shop
 
 import "time"
 
+// These types repeat internal/api on purpose: a member that is renamed there must fail a test here.
+
 // State is the state of an entry, an order, a payment or a sale.
 type State string
 

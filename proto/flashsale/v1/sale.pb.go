@@ -73,7 +73,7 @@ func (Checkout) EnumDescriptor() ([]byte, []int) {
 	return file_flashsale_v1_sale_proto_rawDescGZIP(), []int{0}
 }
 
-// Sale is one SKU with one price, one stock and one window. Here and everywhere, money is in the
+// Sale offers a stock of one SKU at a price, for a span of time. Here and everywhere, money is in the
 // currency's minor units, and a time is in Unix milliseconds with 0 for none.
 type Sale struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`

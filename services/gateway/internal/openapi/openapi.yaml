@@ -2,7 +2,7 @@ openapi: 3.1.0
 info:
   title: flashsale
   version: "1"
-  summary: Sells a small stock to a large crowd at a fixed time.
+  summary: Timed sales of scarce goods, and their orders.
   description: |
     The shopper API is on the shopper port, and everything under `/admin` on the admin port.
 
@@ -253,7 +253,7 @@ components:
       properties:
         state:
           type: string
-          description: "From `held` on, the state of the order. A shopper may enter again from `none`, `sold_out`, `closed`, `expired` and `cancelled`."
+          description: "From `held` on, the state of the order. The states `none`, `closed`, `sold_out`, `cancelled` and `expired` allow a new entry."
           enum: [none, queued, waiting, sold_out, closed, held, unpaid, paid, expired, cancelled, refund_due, refunded]
         order_id: {type: string}
         expires_at: {<<: *time, description: The deadline of a held or unpaid order.}
@@ -853,7 +853,7 @@ paths:
       operationId: adminImport
       summary: Import a file of goods, all or nothing
       description: >-
-        The body is an .xlsx workbook or delimited text, of up to 100,000 rows and 50 MB. A row is identified by `sku` and
+        The body is an .xlsx workbook or delimited text, of up to 100,000 rows and 50 MB. Rows are matched to sales by `sku` and
         `starts_at`, so importing a file again changes nothing. An unknown option is refused.
       parameters:
         - {name: dry_run, in: query, description: "Say what would happen, and write nothing.", schema: {type: boolean}}
