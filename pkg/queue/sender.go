@@ -28,6 +28,8 @@ type Sender struct {
 
 // session is one connection, with a channel for each partition.
 type session struct {
+	conn *amqp.Connection
+	// Each outlet belongs to its partition's lane, which sends one message at a time.
 	outlets [Partitions]*outlet
 	blocked atomic.Bool
 	broken  chan error
@@ -44,7 +46,7 @@ func (b *Broker) NewSender(sizes prometheus.ObserverVec) *Sender {
 func (s *Sender) Run(ctx context.Context) {
 	defer s.lanes.close()
 	s.broker.keepConnected(ctx, "publisher", func(conn *amqp.Connection) error {
-		current := &session{broken: make(chan error, 1)}
+		current := &session{conn: conn, broken: make(chan error, 1)}
 		closed := conn.NotifyClose(make(chan *amqp.Error, 1))
 		alarms := conn.NotifyBlocked(make(chan amqp.Blocking, 8))
 		for partition := range current.outlets {
@@ -118,6 +120,14 @@ func (s *Sender) send(ctx context.Context, partition int, work []*pb.Work) error
 	}
 	out := current.outlets[partition]
 	err = out.send(ctx, Name(partition), body)
+	if errors.Is(err, errRefused) {
+		// A channel that first meets a queue while its leader is down remembers that node, and on
+		// RabbitMQ 3 refuses messages for ever. A new one looks for the leader again.
+		_ = out.channel.Close()
+		if fresh, err := newOutlet(current.conn); err == nil {
+			out, current.outlets[partition] = fresh, fresh
+		}
+	}
 	if errors.Is(err, errNoQueue) || out.channel.IsClosed() {
 		// A new session declares the queues again, and has new channels.
 		select {
@@ -131,6 +141,7 @@ func (s *Sender) send(ctx context.Context, partition int, work []*pb.Work) error
 var (
 	errNoQueue      = errors.New("the queue does not exist")
 	errNotConfirmed = errors.New("RabbitMQ did not confirm the message")
+	errRefused      = errors.New("RabbitMQ refused the message, or closed its channel")
 )
 
 // outlet is a channel that publishes one message at a time and waits for its confirm.
@@ -154,8 +165,11 @@ func (o *outlet) send(ctx context.Context, queue string, body []byte) error {
 		return err
 	}
 	confirmed, err := confirm.WaitContext(ctx)
-	if err != nil || !confirmed {
+	if err != nil {
 		return errors.Join(errNotConfirmed, err)
+	}
+	if !confirmed {
+		return errRefused
 	}
 	// A message with nowhere to go is confirmed too, just after it is returned.
 	if len(o.returns) > 0 {
