@@ -9,20 +9,16 @@ import (
 	"net"
 	"net/http"
 	"os"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/prometheus/client_golang/prometheus"
 
 	"example.com/flashsale/pkg/batch"
+	"example.com/flashsale/pkg/heap"
 	"example.com/flashsale/pkg/telemetry"
 	"example.com/flashsale/services/gateway"
 )
-
-// heapFloorBytes is counted as live by the garbage collector, but never touched and so never resident. The
-// roles keep little and allocate fast, and would otherwise collect hundreds of times a second under load.
-const heapFloorBytes = 32 << 20
 
 // node is one running process.
 type node struct {
@@ -53,8 +49,7 @@ func runNode(ctx context.Context, c *config, demo *guest) error {
 	if err != nil {
 		return err
 	}
-	floor := make([]byte, heapFloorBytes)
-	defer runtime.KeepAlive(floor)
+	defer heap.Floor()()
 
 	running, failed := context.WithCancel(ctx)
 	defer failed()

@@ -16,11 +16,12 @@ import (
 
 // scaling times a job at a size and at a tenth of it.
 func (b *bench) scaling(name string, size int, timed func(size int) (time.Duration, error)) error {
-	small, err := timed(size / 10)
+	// The large one goes first, so that the small one is not slowed by a cold start.
+	large, err := timed(size)
 	if err != nil {
 		return err
 	}
-	large, err := timed(size)
+	small, err := timed(size / 10)
 	if err == nil {
 		b.note(fmt.Sprintf(name, size), seconds, ofSmallSize, sample{value: large.Seconds(), baseline: small.Seconds()})
 	}

@@ -1,5 +1,5 @@
 // Package bench is the load test. It goes through the HTTP API as users do, with real tokens and codes,
-// and counts a run only if every reply is a right one and the audit passes.
+// and stops at the first wrong answer or failed audit.
 package bench
 
 import (

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"example.com/flashsale/internal/bench/load"
+	"example.com/flashsale/pkg/heap"
 )
 
 // ceilingCommand serves the yardstick until its input ends. It has a process of its own, as the gateway has.
@@ -23,6 +24,8 @@ func ceilingCommand() *cobra.Command {
 		Use:    "ceiling",
 		Hidden: true,
 		RunE: func(command *cobra.Command, _ []string) error {
+			// The roles have this too, and the yardstick should not lose by its lack.
+			defer heap.Floor()()
 			reply := []byte(`{"state":"queued"}`)
 			address, stop, err := serve(command.Context(), "127.0.0.1:0", func(w http.ResponseWriter, _ *http.Request) { _, _ = w.Write(reply) })
 			if err != nil {
@@ -88,7 +91,7 @@ const maxCeilingRequests = 200_000
 
 // ceilingRate is how many of a workload's own requests the bare handler answers in a second.
 func (b *bench) ceilingRate(ctx context.Context, count int, request func(i int) load.Request) (float64, error) {
-	sent := min(max(count, maxCeilingRequests/10), maxCeilingRequests)
+	sent := min(10*count, maxCeilingRequests)
 	result, err := b.drive(ctx, "ceiling", load.Load{Address: b.ceiling, Count: sent, Script: func(conn *load.Conn, i int) error {
 		_, err := conn.Expect(request(i%count), http.StatusOK, `"queued"`)
 		return err

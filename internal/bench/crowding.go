@@ -3,6 +3,7 @@ package bench
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"sync/atomic"
@@ -22,7 +23,7 @@ func (e *entrant) try(conn *load.Conn) (admitted bool, err error) {
 		return false, err
 	case status == http.StatusConflict && bytes.Contains(answer, []byte(`"sold_out"`)):
 		return false, nil
-	case status == http.StatusAccepted, status == http.StatusOK && bytes.Contains(answer, []byte(`"held"`)):
+	case status == http.StatusAccepted && bytes.Contains(answer, []byte(`"queued"`)), status == http.StatusOK && bytes.Contains(answer, []byte(`"held"`)):
 		return true, nil
 	}
 	return false, fmt.Errorf("an entry was answered %d %s", status, answer)
@@ -38,14 +39,33 @@ func (b *bench) stampede(ctx context.Context) error {
 	if err := b.getCodes(ctx, all); err != nil {
 		return err
 	}
-	err = b.measure(ctx, "stampede: entries", load.Load{Count: passes * len(all), Script: func(conn *load.Conn, i int) error {
-		_, err := all[i%len(all)].try(conn)
+	admitted := make([]bool, passes*len(all))
+	err = b.measure(ctx, "stampede: entries", load.Load{Count: len(admitted), Script: func(conn *load.Conn, i int) (err error) {
+		admitted[i], err = all[i%len(all)].try(conn)
 		return err
 	}}, func(i int) load.Request { return all[i%len(all)].entry() })
 	if err != nil {
 		return err
 	}
-	return b.expectUnits(ctx, s, stock)
+
+	var winners atomic.Int64
+	_, err = b.drive(ctx, "winners", load.Load{Count: len(all), Script: func(conn *load.Conn, i int) error {
+		if !admitted[i] {
+			return nil
+		}
+		answer, err := all[i].settled(conn)
+		if err != nil || !api.State(member(answer, "state")).Live() {
+			return err
+		}
+		if winners.Add(1); !admitted[len(all)+i] {
+			return errors.New("a winner was told sold_out")
+		}
+		return nil
+	}})
+	if err == nil && winners.Load() != int64(stock) {
+		err = fmt.Errorf("%d shoppers were told that they won one of %d units", winners.Load(), stock)
+	}
+	return errors.Join(err, b.expectUnits(ctx, s, stock))
 }
 
 // measureAnswers measures requests that must each be answered 200 with that text.

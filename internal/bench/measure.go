@@ -35,7 +35,7 @@ func (b *bench) newBar(label string, count int) *progressbar.ProgressBar {
 }
 
 // measure reports a load as a share of the ceiling, which gets the same requests just before and just
-// after, since a small machine's speed drifts.
+// after. The better of the two counts, since the system may still be tidying up during either.
 func (b *bench) measure(ctx context.Context, name string, l load.Load, request func(i int) load.Request) error {
 	before, err := b.ceilingRate(ctx, l.Count, request)
 	if err != nil {
@@ -52,7 +52,7 @@ func (b *bench) measure(ctx context.Context, name string, l load.Load, request f
 	}
 	after, err := b.ceilingRate(ctx, l.Count, request)
 	b.note(name, perSecond, ofCeiling, sample{
-		value: rate(l.Count, result.Elapsed), baseline: (before + after) / 2, p99: result.P99, busy: result.Busy, cpuMicroseconds: cpu,
+		value: rate(l.Count, result.Elapsed), baseline: max(before, after), p99: result.P99, busy: result.Busy, cpuMicroseconds: cpu,
 	})
 	return err
 }

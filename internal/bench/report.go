@@ -95,7 +95,7 @@ func (r *report) tables() string {
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	line := func(cells ...string) { _, _ = fmt.Fprintln(table, strings.Join(cells, "\t")) }
 
-	line("WORKLOAD", "FIGURE", "BESIDE", "P99", "BUSY", "RATIO")
+	line("WORKLOAD", "FIGURE", "BESIDE", "P99 OF A REPLY", "RETRIES", "RATIO")
 	var watched []*row
 	for _, row := range r.rows {
 		beside, p99, busy := "", "", ""

@@ -2,6 +2,7 @@ package bench
 
 import (
 	"context"
+	"sync/atomic"
 	"time"
 
 	"example.com/flashsale/internal/api"
@@ -86,14 +87,15 @@ func (b *bench) manySales(ctx context.Context) error {
 	}
 	all := entrants(b.crowd, sales...)
 	l := winningLoad(all)
-	// The last entry of every sale is among the last that were sent.
+	// Sales do not wait for each other, so the connections share out the last entry of each.
+	var awaited atomic.Int64
 	l.Finish = func(conn *load.Conn, last int) error {
-		for i := last; i >= 0 && i > last-4*len(sales); i -= b.connections {
-			if err := all[i].awaitWin(conn); err != nil {
+		for back := int(awaited.Add(1)); back <= min(len(sales), len(all)); back = int(awaited.Add(1)) {
+			if err := all[len(all)-back].awaitWin(conn); err != nil {
 				return err
 			}
 		}
-		return nil
+		return all[last].awaitWin(conn)
 	}
 	if err := b.measureWins(ctx, "500 sales: durable orders", all, l); err != nil {
 		return err

@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"net"
 	"net/http"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -36,7 +37,8 @@ type Load struct {
 	Connections int
 	Count       int
 	Script      Script
-	// Finish, if set, runs on each connection after its last script, with that script's number. It is not timed.
+	// Finish, if set, runs on each connection once all scripts have ended, with the number of its last one.
+	// It counts in the elapsed time, but not in the percentiles.
 	Finish Script
 	// Progress, if set, is told now and then how many scripts have begun.
 	Progress func(begun int)
@@ -70,8 +72,18 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	var next atomic.Int64
 	took := make([]time.Duration, l.Count)
 	began := time.Now()
+	var sending sync.WaitGroup
+	sending.Add(len(conns))
 	for _, conn := range conns {
-		running.Go(func() error { return l.drive(conn, &next, took) })
+		running.Go(func() error {
+			last, err := l.drive(conn, &next, took)
+			sending.Done()
+			if err != nil || l.Finish == nil || last < 0 {
+				return err
+			}
+			sending.Wait()
+			return l.Finish(conn, last)
+		})
 	}
 	err := running.Wait()
 	result := Result{Elapsed: time.Since(began)}
@@ -87,22 +99,19 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	return result, err
 }
 
-func (l Load) drive(conn *Conn, next *atomic.Int64, took []time.Duration) error {
+func (l Load) drive(conn *Conn, next *atomic.Int64, took []time.Duration) (last int, err error) {
 	last, began := -1, time.Now()
 	for i := int(next.Add(1)) - 1; i < l.Count; i = int(next.Add(1)) - 1 {
 		if l.Progress != nil && i%4096 == 0 {
 			l.Progress(i)
 		}
 		if err := l.Script(conn, i); err != nil {
-			return err
+			return last, err
 		}
 		now := time.Now()
 		took[i], began, last = now.Sub(began), now, i
 	}
-	if l.Finish == nil || last < 0 {
-		return nil
-	}
-	return l.Finish(conn, last)
+	return last, nil
 }
 
 // Expect sends a request until the answer is not busy, and fails unless it has that status and holds that
