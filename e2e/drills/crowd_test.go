@@ -175,5 +175,8 @@ func ask[T any](c *crowd, request func(via ...shop.CallOption) shop.Reply[T]) sh
 func (c *crowd) lastFailure() error {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return errors.Join(c.failures[max(0, len(c.failures)-1):]...)
+	if len(c.failures) == 0 {
+		return errors.New("none")
+	}
+	return c.failures[len(c.failures)-1]
 }

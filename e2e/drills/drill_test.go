@@ -82,7 +82,7 @@ func (d *drill) awaitSelling(t *testing.T) {
 	want := d.crowd.wins.Load() + crowdSize + 1
 	shop.Eventually(t, func() error {
 		if got := d.crowd.wins.Load(); got < want {
-			return fmt.Errorf("selling has stopped at %d wins; the last failure: %v", got, d.crowd.lastFailure())
+			return fmt.Errorf("selling has stopped at %d wins; the last failure: %w", got, d.crowd.lastFailure())
 		}
 		return nil
 	})
