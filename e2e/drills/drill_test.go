@@ -63,12 +63,16 @@ func twoOfEach() (options []shop.Option) {
 	return options
 }
 
-// underLoad opens the sales and returns once the crowd is winning. The options are for the roomy sale.
-func underLoad(t *testing.T, s *shop.Shop, options ...shop.SaleOption) *drill {
+// underLoad opens the sales and returns once the crowd is winning.
+func underLoad(t *testing.T, s *shop.Shop) *drill {
 	t.Helper()
+	units := 5000
+	if allDrills() {
+		units = 40_000
+	}
 	d := &drill{
 		Shop:   s,
-		roomy:  s.OpenSale(t, append([]shop.SaleOption{shop.Stock(5000), shop.Limit(500)}, options...)...),
+		roomy:  s.OpenSale(t, shop.Stock(units), shop.Limit(500)),
 		scarce: s.OpenSale(t, shop.Stock(12), shop.Limit(3), shop.HoldSeconds(1), shop.PaySeconds(1)),
 	}
 	d.crowd = gather(t, d)

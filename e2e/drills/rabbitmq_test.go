@@ -79,10 +79,11 @@ func TestF8RabbitMQLosesOneOfThreeNodes(t *testing.T) {
 	d := underLoad(t, start(t, shop.Set(stack.AMQPURL, strings.Join(urls, ","))))
 
 	// In turn, so that the queues' leaders and every role's connection are hit.
-	for _, node := range nodes {
+	for n, node := range nodes {
+		if n > 0 {
+			must(t, nodes[n-1].Start(t.Context()))
+		}
 		d.survive(t, failoverWithin, node.Kill)
-		must(t, node.Start(t.Context()))
-		d.awaitSelling(t)
 	}
 	d.finish(t)
 }

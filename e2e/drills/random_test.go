@@ -86,7 +86,7 @@ func TestRandomFaults(t *testing.T) {
 	t.Logf("DRILLS_SEED=%d", seed)
 	s := start(t, append(twoOfEach(), shop.OwnMySQL(), shop.OwnRabbitMQ())...)
 	faults, random := faultsOf(t, s), rand.New(rand.NewPCG(seed, 0))
-	d := underLoad(t, s, shop.Stock(40_000))
+	d := underLoad(t, s)
 
 	for n := range randomFaults {
 		next, while := faults[random.IntN(len(faults))], time.Duration(50+random.IntN(700))*time.Millisecond
