@@ -34,10 +34,10 @@ x-role: &role
 # A role ignores the variables that it does not need.
 x-settings: &settings
   FLASHSALE_OPS_LISTEN: ":9100"
-  FLASHSALE_RPC_LISTEN: ":9000"
-  FLASHSALE_ACTIVITY_ADDR: activity:9000
-  FLASHSALE_SECKILL_ADDR: seckill:9000
-  FLASHSALE_ORDER_ADDR: order:9000
+  # A port each, so that a container which inherits an address is never taken for another service.
+  FLASHSALE_ACTIVITY_ADDR: activity:9001
+  FLASHSALE_SECKILL_ADDR: seckill:9002
+  FLASHSALE_ORDER_ADDR: order:9003
   FLASHSALE_SECRET_FILE: /secrets/roles/secret
   FLASHSALE_MYSQL_DSN_FILE: /secrets/servers/mysql-dsn
   FLASHSALE_REDIS_URL_FILE: /secrets/servers/redis-url
@@ -67,12 +67,16 @@ services:
   activity:
     <<: *role
     command: [serve, activity]
-    environment: *settings
+    environment:
+      <<: *settings
+      FLASHSALE_RPC_LISTEN: ":9001"
 
   seckill:
     <<: *role
     command: [serve, seckill]
-    environment: *settings
+    environment:
+      <<: *settings
+      FLASHSALE_RPC_LISTEN: ":9002"
 
   worker:
     <<: *role
@@ -82,7 +86,9 @@ services:
   order:
     <<: *role
     command: [serve, order]
-    environment: *settings
+    environment:
+      <<: *settings
+      FLASHSALE_RPC_LISTEN: ":9003"
 
   secrets:
     image: alpine:3.22.1
