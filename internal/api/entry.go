@@ -2,6 +2,7 @@ package api
 
 import (
 	"encoding/hex"
+	"strconv"
 	"time"
 
 	pb "example.com/flashsale/proto/flashsale/v1"
@@ -80,6 +81,28 @@ func NewEntry(status *pb.Status) Entry {
 		State: NewState(status.State), OrderID: status.OrderId, ExpiresAt: deadline(status.State, status.ExpiresAtMs),
 		Position: status.Position, Ticket: hex.EncodeToString(status.Ticket),
 	}
+}
+
+// AppendJSON writes what json.Marshal would, several times faster, as this is the answer to every poll.
+// None of the strings can hold a character that needs escaping.
+func (e Entry) AppendJSON(out []byte) []byte {
+	out = append(append(append(out, `{"state":"`...), e.State...), '"')
+	if e.OrderID != "" {
+		out = append(append(append(out, `,"order_id":"`...), e.OrderID...), '"')
+	}
+	if !e.ExpiresAt.IsZero() {
+		out = append(e.ExpiresAt.AppendFormat(append(out, `,"expires_at":"`...), time.RFC3339Nano), '"')
+	}
+	if e.RetryAfterMS != 0 {
+		out = strconv.AppendInt(append(out, `,"retry_after_ms":`...), e.RetryAfterMS, 10)
+	}
+	if e.Position != 0 {
+		out = strconv.AppendInt(append(out, `,"position":`...), e.Position, 10)
+	}
+	if e.Ticket != "" {
+		out = append(append(append(out, `,"ticket":"`...), e.Ticket...), '"')
+	}
+	return append(out, '}')
 }
 
 // deadline is zero for an order that waits for nothing.

@@ -87,14 +87,18 @@ func (b *bench) startCeiling(ctx context.Context) (stop func(), err error) {
 }
 
 // maxCeilingRequests is enough for a steady figure, and keeps the ceiling close in time to its workload.
-const maxCeilingRequests = 200_000
+const maxCeilingRequests = 100_000
 
 // ceilingRate is how many of a workload's own requests the bare handler answers in a second.
 func (b *bench) ceilingRate(ctx context.Context, count int, request func(i int) load.Request) (float64, error) {
 	sent := min(10*count, maxCeilingRequests)
-	result, err := b.drive(ctx, "ceiling", load.Load{Address: b.ceiling, Count: sent, Script: func(conn *load.Conn, i int) error {
-		_, err := conn.Expect(request(i%count), http.StatusOK, `"queued"`)
+	result, err := b.driveCeiling(ctx, sent, func(i int) load.Request { return request(i % count) })
+	return rate(sent, result.Elapsed), err
+}
+
+func (b *bench) driveCeiling(ctx context.Context, count int, request func(i int) load.Request) (load.Result, error) {
+	return b.drive(ctx, "ceiling", load.Load{Address: b.ceiling, Count: count, Script: func(conn *load.Conn, i int) error {
+		_, err := conn.Expect(request(i), http.StatusOK, `"queued"`)
 		return err
 	}})
-	return rate(sent, result.Elapsed), err
 }

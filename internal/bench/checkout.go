@@ -48,7 +48,7 @@ func (b *bench) checkout(ctx context.Context) error {
 		return err
 	}
 	request := func(i int) load.Request { return requests[i] }
-	if err := b.measureAnswers(ctx, "confirms", len(crowd), `"state":"unpaid"`, request); err != nil {
+	if err := b.measure(ctx, "confirms", answersLoad(len(crowd), `"state":"unpaid"`, request), request); err != nil {
 		return err
 	}
 
@@ -69,7 +69,7 @@ func (b *bench) checkout(ctx context.Context) error {
 		headers := fmt.Sprintf("Webhook-Id: %s\r\nWebhook-Timestamp: %d\r\nWebhook-Signature: %s\r\n", id, now.Unix(), signature)
 		requests[i] = load.Request{Method: http.MethodPost, Path: "/v1/payments", Headers: headers, Body: body}
 	}
-	return b.measureAnswers(ctx, "payment notices", len(crowd), `"state":"paid"`, request)
+	return b.measure(ctx, "payment notices", answersLoad(len(crowd), `"state":"paid"`, request), request)
 }
 
 // expiry gives every order the same deadline, which only extending unpaid ones can do, and times their

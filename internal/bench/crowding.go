@@ -40,7 +40,7 @@ func (b *bench) stampede(ctx context.Context) error {
 		return err
 	}
 	admitted := make([]bool, passes*len(all))
-	err = b.measure(ctx, "stampede: entries", load.Load{Count: len(admitted), Script: func(conn *load.Conn, i int) (err error) {
+	err = b.measureInTurns(ctx, "stampede: entries", load.Load{Count: len(admitted), Script: func(conn *load.Conn, i int) (err error) {
 		admitted[i], err = all[i%len(all)].try(conn)
 		return err
 	}}, func(i int) load.Request { return all[i%len(all)].entry() })
@@ -68,12 +68,12 @@ func (b *bench) stampede(ctx context.Context) error {
 	return errors.Join(err, b.expectUnits(ctx, s, stock))
 }
 
-// measureAnswers measures requests that must each be answered 200 with that text.
-func (b *bench) measureAnswers(ctx context.Context, name string, count int, text string, request func(i int) load.Request) error {
-	return b.measure(ctx, name, load.Load{Count: count, Script: func(conn *load.Conn, i int) error {
+// answersLoad sends requests that must each be answered 200 with that text.
+func answersLoad(count int, text string, request func(i int) load.Request) load.Load {
+	return load.Load{Count: count, Script: func(conn *load.Conn, i int) error {
 		_, err := conn.Expect(request(i), http.StatusOK, text)
 		return err
-	}}, request)
+	}}
 }
 
 func (b *bench) polling(ctx context.Context) error {
@@ -82,7 +82,8 @@ func (b *bench) polling(ctx context.Context) error {
 		return err
 	}
 	all := entrants(b.crowd, s)
-	return b.measureAnswers(ctx, "polling: statuses", passes*len(all), `"held"`, func(i int) load.Request { return all[i%len(all)].status() })
+	request := func(i int) load.Request { return all[i%len(all)].status() }
+	return b.measureInTurns(ctx, "polling: statuses", answersLoad(passes*len(all), `"held"`, request), request)
 }
 
 func (b *bench) catalogue(ctx context.Context) (err error) {
@@ -91,9 +92,10 @@ func (b *bench) catalogue(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	return b.measureAnswers(ctx, "catalogue: details", passes*len(b.crowd), `"available":100`, func(i int) load.Request {
+	request := func(i int) load.Request {
 		return load.Request{Method: http.MethodGet, Path: b.shelf[i%len(b.shelf)].detailPath}
-	})
+	}
+	return b.measureInTurns(ctx, "catalogue: details", answersLoad(passes*len(b.crowd), `"available":100`, request), request)
 }
 
 // churn has every winner cancel at once, so that the sale sells out and reopens all the time.

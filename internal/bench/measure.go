@@ -46,15 +46,51 @@ func (b *bench) measure(ctx context.Context, name string, l load.Load, request f
 	if err != nil {
 		return err
 	}
-	cpu := cpuSeconds(b.watch)
-	for process := range cpu {
-		cpu[process] = (cpu[process] - spent[process]) * 1e6 / float64(l.Count)
-	}
+	cpu := b.cpuEach(spent, l.Count)
 	after, err := b.ceilingRate(ctx, l.Count, request)
 	b.note(name, perSecond, ofCeiling, sample{
 		value: rate(l.Count, result.Elapsed), baseline: max(before, after), p99: result.P99, busy: result.Busy, cpuMicroseconds: cpu,
 	})
 	return err
+}
+
+// turnLength is about a third of a second of the quickest workloads.
+const turnLength = 25_000
+
+// measureInTurns is measure for a load that leaves no work behind. It takes short turns with the ceiling,
+// so that both see the same machine even while its speed drifts.
+func (b *bench) measureInTurns(ctx context.Context, name string, l load.Load, request func(i int) load.Request) error {
+	var took, ceilingTook time.Duration
+	var turns []sample
+	spent := cpuSeconds(b.watch)
+	for from := 0; from < l.Count; from += turnLength {
+		count := min(turnLength, l.Count-from)
+		ceiling, err := b.driveCeiling(ctx, count, func(i int) load.Request { return request(from + i) })
+		if err != nil {
+			return err
+		}
+		result, err := b.drive(ctx, name, load.Load{Count: count, Script: func(conn *load.Conn, i int) error { return l.Script(conn, from+i) }})
+		if err != nil {
+			return err
+		}
+		took, ceilingTook = took+result.Elapsed, ceilingTook+ceiling.Elapsed
+		turns = append(turns, sample{p99: result.P99, busy: result.Busy})
+	}
+	whole := sample{value: rate(l.Count, took), baseline: rate(l.Count, ceilingTook), cpuMicroseconds: b.cpuEach(spent, l.Count)}
+	for _, turn := range turns {
+		whole.p99, whole.busy = max(whole.p99, turn.p99), whole.busy+turn.busy
+	}
+	b.note(name, perSecond, ofCeiling, whole)
+	return nil
+}
+
+// cpuEach shares out what each watched process has spent since, in microseconds.
+func (b *bench) cpuEach(spent map[string]float64, requests int) map[string]float64 {
+	cpu := cpuSeconds(b.watch)
+	for process := range cpu {
+		cpu[process] = (cpu[process] - spent[process]) * 1e6 / float64(requests)
+	}
+	return cpu
 }
 
 func rate(count int, took time.Duration) float64 { return float64(count) / took.Seconds() }

@@ -5,6 +5,7 @@ package batch
 import (
 	"context"
 	"fmt"
+	"runtime"
 	"sync"
 	"time"
 
@@ -135,6 +136,8 @@ func (b *Batcher[In, Out]) drain() {
 }
 
 func (b *Batcher[In, Out]) take() *group[In, Out] {
+	// Callers who are ready to run get their turn first, and so join this batch rather than start the next.
+	runtime.Gosched()
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	if len(b.waiting) == 0 {

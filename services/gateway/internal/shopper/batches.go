@@ -15,9 +15,13 @@ const (
 	callTimeout = 5 * time.Second
 	// maxWaitingBatches full batches may wait for each kind of call. The surplus is told busy at once.
 	maxWaitingBatches = 16
-	// batchesInFlight lets one batch gather and travel while another is worked on. More would only make
-	// the batches smaller.
-	batchesInFlight = 2
+)
+
+// How many batches of a kind are in flight. A second one keeps the processor busy while the first waits for
+// a disk. Reads wait for none, and would only get smaller batches.
+const (
+	reading = 1
+	writing = 2
 )
 
 // batches has a batcher for each call that crowds make, so that a flood of one kind starves no other.
@@ -33,40 +37,40 @@ type batches struct {
 
 func newBatches(d Deps) *batches {
 	return &batches{
-		codes: newLanes(d, "codes", func(ctx context.Context, items []*pb.CodeRequest) ([]*pb.CodeResult, error) {
+		codes: newLanes(d, "codes", reading, func(ctx context.Context, items []*pb.CodeRequest) ([]*pb.CodeResult, error) {
 			reply, err := d.Seckill.IssueCodes(ctx, &pb.IssueCodesRequest{Requests: items})
 			return reply.GetResults(), err
 		}),
-		entries: newLanes(d, "entries", func(ctx context.Context, items []*pb.EntryRequest) ([]*pb.Status, error) {
+		entries: newLanes(d, "entries", writing, func(ctx context.Context, items []*pb.EntryRequest) ([]*pb.Status, error) {
 			reply, err := d.Seckill.Enter(ctx, &pb.EnterRequest{Requests: items})
 			return reply.GetStatuses(), err
 		}),
-		polls: newLanes(d, "polls", func(ctx context.Context, items []*pb.Entrant) ([]*pb.Status, error) {
+		polls: newLanes(d, "polls", reading, func(ctx context.Context, items []*pb.Entrant) ([]*pb.Status, error) {
 			reply, err := d.Seckill.GetEntries(ctx, &pb.GetEntriesRequest{Entrants: items})
 			return reply.GetStatuses(), err
 		}),
-		orders: newBatcher(d, "order_reads", func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
+		orders: newBatcher(d, "order_reads", reading, func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
 			reply, err := d.Orders.GetOrders(ctx, &pb.GetOrdersRequest{Orders: items})
 			return reply.GetResults(), err
 		}),
-		confirms: newBatcher(d, "confirms", func(ctx context.Context, items []*pb.Confirmation) ([]*pb.OrderResult, error) {
+		confirms: newBatcher(d, "confirms", writing, func(ctx context.Context, items []*pb.Confirmation) ([]*pb.OrderResult, error) {
 			reply, err := d.Orders.ConfirmOrders(ctx, &pb.ConfirmOrdersRequest{Confirmations: items})
 			return reply.GetResults(), err
 		}),
-		cancels: newBatcher(d, "cancels", func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
+		cancels: newBatcher(d, "cancels", writing, func(ctx context.Context, items []*pb.OrderRef) ([]*pb.OrderResult, error) {
 			reply, err := d.Orders.CancelOrders(ctx, &pb.CancelOrdersRequest{Orders: items})
 			return reply.GetResults(), err
 		}),
-		payments: newBatcher(d, "payments", func(ctx context.Context, items []*pb.Payment) ([]*pb.OrderResult, error) {
+		payments: newBatcher(d, "payments", writing, func(ctx context.Context, items []*pb.Payment) ([]*pb.OrderResult, error) {
 			reply, err := d.Orders.ApplyPayments(ctx, &pb.ApplyPaymentsRequest{Payments: items})
 			return reply.GetResults(), err
 		}),
 	}
 }
 
-func newBatcher[In, Out any](d Deps, name string, run batch.Run[In, Out]) *batch.Batcher[In, Out] {
+func newBatcher[In, Out any](d Deps, name string, inFlight int, run batch.Run[In, Out]) *batch.Batcher[In, Out] {
 	options := batch.Options[In]{
-		Name: name, MaxSize: pb.MaxBatch, MaxWaiting: maxWaitingBatches, InFlight: batchesInFlight, Timeout: callTimeout, Sizes: d.BatchSizes,
+		Name: name, MaxSize: pb.MaxBatch, MaxWaiting: maxWaitingBatches, InFlight: inFlight, Timeout: callTimeout, Sizes: d.BatchSizes,
 	}
 	return batch.New(options, func(ctx context.Context, items []In) ([]Out, error) {
 		results, err := run(ctx, items)
@@ -86,10 +90,10 @@ type saleRequest interface{ GetSaleId() string }
 // that share its queue in any case.
 type lanes[In saleRequest, Out any] [queue.Partitions]*batch.Batcher[In, Out]
 
-func newLanes[In saleRequest, Out any](d Deps, name string, run batch.Run[In, Out]) *lanes[In, Out] {
+func newLanes[In saleRequest, Out any](d Deps, name string, inFlight int, run batch.Run[In, Out]) *lanes[In, Out] {
 	var all lanes[In, Out]
 	for partition := range all {
-		all[partition] = newBatcher(d, name, run)
+		all[partition] = newBatcher(d, name, inFlight, run)
 	}
 	return &all
 }

@@ -111,5 +111,5 @@ func writeEntry(w http.ResponseWriter, httpStatus int, status *pb.Status) {
 	case pb.State_STATE_WAITING:
 		entry.RetryAfterMS = waitingRetryMs
 	}
-	httpio.WriteJSON(w, httpStatus, entry)
+	httpio.WriteEncoded(w, httpStatus, entry.AppendJSON(make([]byte, 0, 128)))
 }
