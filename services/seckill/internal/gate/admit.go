@@ -32,11 +32,12 @@ type Intake struct {
 // Admit marks up to pb.MaxBatch entries as queued, and gives each one's record or refusal. The caller
 // must publish every entry whose record is queued, under the record's id.
 func (g *Gate) Admit(ctx context.Context, saleID string, intake Intake, entries []*pb.Entry) (*View, []Record, error) {
-	args := make([]any, 0, 4+5*len(entries))
+	args := make([]any, 0, 4+3*len(entries))
 	args = append(args, intake.MaxBacklog, PublishGrace.Milliseconds(), pb.MaxWins, intake.HaveAddresses)
+	var asks askWriter
 	for _, entry := range entries {
 		// The client writes what a pointer points to, and a pointer in an interface allocates nothing.
-		args = append(args, &entry.UserId, &entry.Id, &entry.Price, &entry.Quantity, entry.JoinLine)
+		args = append(args, &entry.UserId, &entry.Id, asks.text(entry, 0))
 	}
 	return g.records(ctx, &g.admit, saleID, args)
 }

@@ -41,16 +41,17 @@ const (
 
 // Claim pops units for up to pb.MaxBatch bids, in order.
 func (g *Gate) Claim(ctx context.Context, saleID string, turn Turn, bids []Bid) (*View, Claims, error) {
-	args := append(make([]any, 0, 3+7*len(bids)), string(turn), nil, nil)
+	args := append(make([]any, 0, 4+3*len(bids)), string(turn), nil, nil, nil)
 	fingerprints := make([]byte, 0, fingerprintBytes*len(bids))
 	var total, wanted int64
+	var asks askWriter
 	for i := range bids {
 		bid := &bids[i]
 		fingerprints = appendFingerprint(fingerprints, bid.UserId)
-		args = append(args, &bid.UserId, &bid.Id, &bid.Price, &bid.Quantity, &bid.AtMs, bid.JoinLine, fingerprints[i*fingerprintBytes:])
+		args = append(args, &bid.UserId, &bid.Id, asks.text(bid.Entry, bid.AtMs))
 		total, wanted = max(total, bid.Total), wanted+int64(bid.Quantity)
 	}
-	args[1], args[2] = total, wanted
+	args[1], args[2], args[3] = total, wanted, fingerprints
 
 	view, list, err := g.run(ctx, &g.claim, saleID, args)
 	if err != nil {
@@ -91,48 +92,4 @@ func parseClaim(userID, claim string) (*pb.Win, error) {
 		}
 	}
 	return &pb.Win{OrderId: pb.OrderID(fields[0]), UserId: userID, FromLine: fields[1] == "1", Price: numbers[0], Units: numbers[1:]}, nil
-}
-
-// Settlement is SQL's word on one shopper.
-type Settlement struct {
-	// Win is the claim to close, if any, and FreeUnits are those of its units that go back.
-	Win       *pb.Win
-	FreeUnits []int64
-	// Outcome is what the claim's entry becomes if it has no order. Unspecified leaves it to claim again.
-	Outcome pb.State
-	// Holding is the shopper's order, if there is one.
-	Holding *pb.Holding
-}
-
-// Settle applies up to pb.MaxBatch settlements. Their claims must be of the given generation, which is
-// 0 when there are none. It reports false if the sale has been rebuilt since, and changes nothing then.
-func (g *Gate) Settle(ctx context.Context, saleID string, generation int64, settlements []Settlement) (*View, bool, error) {
-	args := append(make([]any, 0, 2+7*len(settlements)), generation, nil)
-	fingerprints := make([]byte, 0, fingerprintBytes*len(settlements))
-	for _, s := range settlements {
-		userID, claim, outcome, record, restocked, retired := s.Win.GetUserId(), pb.EntryID(s.Win.GetOrderId()), "", "", "", 0
-		if s.Outcome != pb.State_STATE_UNSPECIFIED {
-			outcome = letter(s.Outcome)
-		}
-		if order := s.Holding; order != nil {
-			userID, record = order.UserId, orderRecord(order)
-			if order.Restocked {
-				restocked = joinUnits(order.Units)
-			} else if !order.State.Live() {
-				retired = len(order.Units)
-			}
-		}
-		args = append(args, userID, claim, outcome, joinUnits(s.FreeUnits), record, restocked, retired)
-		fingerprints = appendFingerprint(fingerprints, userID)
-	}
-	args[1] = fingerprints
-
-	view, list, err := g.run(ctx, &g.settle, saleID, args)
-	if err != nil {
-		return nil, false, err
-	}
-	if !view.Workable {
-		return nil, false, ErrLost
-	}
-	return view, len(list) > 0, nil
 }

@@ -243,3 +243,14 @@ func TestACheckThatWasNotDoneIsAskedForAgain(t *testing.T) {
 		}
 	}
 }
+
+func TestAReadKeepsStrangersInTheirPlaces(t *testing.T) {
+	onBoth(t, 1, func(t *testing.T, s *sale) {
+		s.win("a", 1)
+		_, records, err := s.gate.Read(t.Context(), saleID, []string{"x", "a", "y"})
+		s.must(err)
+		if len(records) != 3 || records[0].State != pb.State_STATE_NONE || records[1].State != pb.State_STATE_HELD || records[2].State != pb.State_STATE_NONE {
+			t.Errorf("got %+v, want none, held and none", records)
+		}
+	})
+}

@@ -24,8 +24,6 @@ const (
 	markStart = 1
 	idStart   = 7
 	timeStart = 27
-	// EntryIDBytes is the length of an xid.
-	EntryIDBytes = timeStart - idStart
 )
 
 // Record is where a shopper stands in a sale, or why they were refused.

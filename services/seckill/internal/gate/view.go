@@ -39,10 +39,9 @@ func parseView(saleID, numbers, terms string) (*View, error) {
 	view, flag := &View{}, &pb.Flag{SaleId: saleID}
 	var loaded, workable, claimed, lined, drawn int64
 	targets := [...]*int64{
-		&loaded, &workable, &view.NowMs, &flag.Generation, &flag.Version, &flag.Available, &flag.Stock,
-		&flag.TermsVersion, &flag.Holders, &flag.Entrants, &view.Admitted,
-		&view.AdmittedMs, &claimed, &view.OldestMs, &view.DrainedMs, &view.CountedMs, &view.Drift,
-		&view.ShiftVersion, &lined, &drawn, &view.OpenClaims,
+		&loaded, &workable, &view.NowMs, &flag.Entrants, &view.OpenClaims,
+		&flag.Generation, &flag.Version, &flag.Available, &flag.Stock, &flag.TermsVersion, &flag.Holders, &view.Admitted, &view.AdmittedMs,
+		&claimed, &view.OldestMs, &view.DrainedMs, &view.CountedMs, &view.Drift, &view.ShiftVersion, &lined, &drawn,
 	}
 	for _, target := range targets {
 		var number string

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"iter"
 
+	"github.com/rs/xid"
+
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 	"example.com/flashsale/services/seckill/internal/gate"
@@ -28,13 +30,13 @@ type job struct {
 func (j *job) add(work *pb.Work) error {
 	admission := work.GetAdmission()
 	for _, entry := range admission.GetEntries() {
-		if len(entry.Id) != gate.EntryIDBytes || entry.UserId == "" || entry.Quantity < 1 || entry.Quantity > pb.MaxLimit {
+		if !isEntryID(entry.Id) || entry.UserId == "" || entry.Quantity < 1 || entry.Quantity > pb.MaxLimit || entry.Price < 0 || admission.AtMs < 0 {
 			return problem.Invalid("entry %q is malformed", entry.Id)
 		}
 		j.bids = append(j.bids, gate.Bid{Entry: entry, AtMs: admission.AtMs, Total: admission.Total})
 	}
 	for _, order := range work.GetChanges().GetHoldings() {
-		if len(pb.EntryID(order.OrderId)) != gate.EntryIDBytes || order.UserId == "" || order.Attempt < 1 || !order.State.OfOrder() {
+		if !isEntryID(pb.EntryID(order.OrderId)) || order.UserId == "" || order.Attempt < 1 || !order.State.OfOrder() {
 			return problem.Invalid("the news of order %q is malformed", order.OrderId)
 		}
 		j.changes = append(j.changes, gate.Settlement{Holding: order})
@@ -47,6 +49,12 @@ func (j *job) add(work *pb.Work) error {
 		}
 	}
 	return nil
+}
+
+// isEntryID keeps out what would not fit the records in Redis.
+func isEntryID(text string) bool {
+	_, err := xid.FromString(text)
+	return err == nil
 }
 
 // run does the job, from the start again after a rebuild. Every step is safe to repeat.

@@ -3,7 +3,7 @@
 if not loaded then return reply() end
 
 local joining = ARGV[1] == 'w'
-local records, writes = read(STATUS, 3, 2), {}
+local records, writes = read(STATUS, shoppers_at(3, 2)), {}
 for i = 3, #ARGV, 2 do
   local shopper, id = ARGV[i], ARGV[i + 1]
   local record, changed = records[shopper] or NO_RECORD, nil

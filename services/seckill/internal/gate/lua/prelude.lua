@@ -12,33 +12,40 @@ local NEXT_STOCK, NEXT_HOLDERS = KEYS[6], KEYS[7] -- filled by a rebuild
 local clock = redis.call('TIME')
 local now = clock[1] * 1000 + math.floor(clock[2] / 1000)
 
-local TEXT = { terms = true, run = true, builder = true }
-local sale = setmetatable({}, { __index = function() return 0 end })
-local fields = redis.call('HGETALL', META)
+-- `text` has the fields as Redis does, and `sale` turns each into a number when it is first used. A field
+-- that is missing is 0.
+local text, fields = {}, redis.call('HGETALL', META)
 for i = 1, #fields, 2 do
-  sale[fields[i]] = TEXT[fields[i]] and fields[i + 1] or tonumber(fields[i + 1])
+  text[fields[i]] = fields[i + 1]
 end
+local sale = setmetatable({}, {
+  __index = function(numbers, name)
+    numbers[name] = tonumber(text[name] or 0)
+    return numbers[name]
+  end,
+})
 
 -- An empty list is no key at all, so a counter tells "sold out" from "lost".
-local loaded = sale.run == run
+local loaded = text.run == run
   and redis.call('LLEN', STOCK) == sale.available
   and redis.call('STRLEN', HOLDERS) == 4 * sale.holders
   and redis.call('EXISTS', STATUS) == 1
 -- A rebuild that was begun must be finished before units move again.
-local workable = loaded and sale.builder == 0
+local workable = loaded and not text.builder
 
 local function set(changes)
   local arguments = {}
   for name, value in pairs(changes) do
-    sale[name] = value
+    -- Lua's own way of writing a number is several times slower.
+    text[name], sale[name] = type(value) == 'number' and string.format('%d', value) or value, nil
     arguments[#arguments + 1] = name
-    arguments[#arguments + 1] = value
+    arguments[#arguments + 1] = text[name]
   end
   redis.call('HSET', META, unpack(arguments))
 end
 
 local function expire_later(key)
-  redis.call('PEXPIREAT', key, sale.keep_until)
+  redis.call('PEXPIREAT', key, text.keep_until)
 end
 
 -- Lua can pass on only so many values in one call. The number is even, to keep pairs together.
@@ -50,16 +57,23 @@ local function write(command, key, values)
   end
 end
 
--- Reads a hash's fields for the shoppers, at most CHUNK, who stand in ARGV from first at every stride.
-local function read(key, first, stride)
-  local shoppers = {}
+-- Lists the shoppers, at most CHUNK, who stand in ARGV from first at every stride.
+local function shoppers_at(first, stride)
+  local shoppers, n = {}, 0
   for i = first, #ARGV, stride do
-    shoppers[#shoppers + 1] = ARGV[i]
+    n = n + 1
+    shoppers[n] = ARGV[i]
   end
+  return shoppers
+end
+
+-- Maps each of the shoppers to their field of a hash.
+local function read(key, shoppers)
   local found = {}
   if #shoppers > 0 then
-    for i, value in ipairs(redis.call('HMGET', key, unpack(shoppers))) do
-      found[shoppers[i]] = value
+    local values = redis.call('HMGET', key, unpack(shoppers))
+    for i = 1, #values do
+      found[shoppers[i]] = values[i] or nil
     end
   end
   return found
@@ -70,18 +84,29 @@ end
 local NO_RECORD = 'n000000'
 local LIVE = { H = true, U = true, P = true }
 local PENDING = { q = true, w = true }
-local function state_of(record) return string.sub(record, 1, 1) end
-local function mark_of(record) return string.sub(record, 2, 7) end
-local function attempt_of(record) return tonumber(string.sub(record, 2, 2)) end
-local function id_of(record) return string.sub(record, 8, 27) end
+local sub = string.sub
+local function state_of(record) return sub(record, 1, 1) end
+local function mark_of(record) return sub(record, 2, 7) end
+local function attempt_of(record) return tonumber(sub(record, 2, 2)) end
+local function id_of(record) return sub(record, 8, 27) end
 local function restate(record, state, id) return state .. mark_of(record) .. id end
+
+-- What an entry asks is its price, its quantity, whether to join the line and its time of admission, with
+-- spaces between. Most of a batch asks alike, so each text is read once.
+local asks = setmetatable({}, {
+  __index = function(known, ask)
+    local price, quantity, joins, at = string.match(ask, '(%d+) (%d+) (%a+) (%d+)')
+    known[ask] = { price = tonumber(price), quantity = tonumber(quantity), joins = joins == 'true', at = tonumber(at) }
+    return known[ask]
+  end,
+})
 
 -- Gives the record that follows from the news of an order, or nil if the news is old.
 local function with_order(record, news)
   if tonumber(mark_of(news)) <= tonumber(mark_of(record)) then return nil end
-  if PENDING[state_of(record)] and not LIVE[state_of(news)] and id_of(record) ~= id_of(news) then
+  if not LIVE[state_of(news)] and PENDING[state_of(record)] and id_of(record) ~= id_of(news) then
     -- The order is over, and the shopper has entered again.
-    return state_of(record) .. mark_of(news) .. string.sub(record, 8)
+    return state_of(record) .. mark_of(news) .. sub(record, 8)
   end
   return news
 end
@@ -94,12 +119,15 @@ end
 
 -- view.go reads these numbers, in this order.
 local function describe()
-  return table.concat({
-    loaded and 1 or 0, workable and 1 or 0, now, sale.generation, sale.version, sale.available, sale.stock,
-    sale.terms_version, sale.holders, redis.call('HLEN', STATUS) - 1, sale.admitted,
-    sale.admitted_at, sale.claimed, sale.oldest_at, sale.drained_at, sale.counted_at, sale.drift,
-    sale.shift_version, sale.lined, sale.drawn, redis.call('HLEN', CLAIMS),
-  }, ' ')
+  local numbers = {
+    'generation', 'version', 'available', 'stock', 'terms_version', 'holders', 'admitted', 'admitted_at',
+    'claimed', 'oldest_at', 'drained_at', 'counted_at', 'drift', 'shift_version', 'lined', 'drawn',
+  }
+  for i = 1, #numbers do
+    numbers[i] = text[numbers[i]] or '0'
+  end
+  local entrants, claims = redis.call('HLEN', STATUS) - 1, redis.call('HLEN', CLAIMS)
+  return string.format('%d %d %d %d %d ', loaded and 1 or 0, workable and 1 or 0, now, entrants, claims) .. table.concat(numbers, ' ')
 end
 
 -- Tells every node of the new flag, and of the fingerprints of the shoppers whose status has changed.
@@ -110,5 +138,5 @@ end
 
 -- Every script replies with the view, the terms, and a list of its own.
 local function reply(list)
-  return { describe(), sale.terms == 0 and '' or sale.terms, list or {} }
+  return { describe(), text.terms or '', list or {} }
 end

@@ -9,7 +9,7 @@
 --   abort:  nothing; it frees what was built
 -- List: 'done', or nothing if the token is void
 local token, step = ARGV[1] .. run, ARGV[2]
-if sale.terms_version == 0 or (step ~= 'begin' and sale.builder ~= token) then return reply() end
+if sale.terms_version == 0 or (step ~= 'begin' and text.builder ~= token) then return reply() end
 
 if step == 'begin' then
   -- Entries whose claims go here are still marked queued, and claim again.
@@ -22,7 +22,7 @@ if step == 'begin' then
   set({ builder = token })
 elseif step == 'orders' or step == 'places' then
   local merge = step == 'orders' and with_order or with_place
-  local records, writes = read(STATUS, 4, 2), {}
+  local records, writes = read(STATUS, shoppers_at(4, 2)), {}
   for i = 4, #ARGV, 2 do
     local changed = merge(records[ARGV[i]] or NO_RECORD, ARGV[i + 1])
     if changed then

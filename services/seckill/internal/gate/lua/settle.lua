@@ -1,52 +1,56 @@
 -- Copies SQL's truth into Redis: closes claims, shows orders and returns freed units. Safe to repeat and
 -- to reorder, as a claim closes once, and an order's record changes only to a higher mark.
 -- ARGV: 1 the generation that the claims belong to, or 0 for none; 2 the shoppers' fingerprints; then for
---       each: shopper; the id of a claim to close, or ''; the letter that its entry becomes, or ''; the
---       claim's units that are free; the record of an order, or ''; that order's units, if it gave them
---       back; how many it retired. Units have spaces between them
+--       each: shopper; the record of an order, or ''; and details, or '' for a live order that only
+--       closes its own claim. Details are, with commas between: the id of a claim to close; the letter
+--       that its entry becomes; the claim's units that are free; the order's units, if it gave them back;
+--       and how many it retired. Units have spaces between them
 -- List: 'done', or nothing if the sale is not workable or has been rebuilt since the claims
 if not workable or (ARGV[1] ~= '0' and tonumber(ARGV[1]) ~= sale.generation) then return reply() end
 
-local records, claims = read(STATUS, 3, 7), read(CLAIMS, 3, 7)
+local shoppers = shoppers_at(3, 3)
+local records, claims = read(STATUS, shoppers), read(CLAIMS, shoppers)
 local writes, closed, freed, retired = {}, {}, {}, 0
 
 local function close_claim(shopper, id)
-  if not claims[shopper] or string.sub(claims[shopper], 1, 20) ~= id then return false end
+  if not claims[shopper] or sub(claims[shopper], 1, 20) ~= id then return false end
   claims[shopper] = false
   closed[#closed + 1] = shopper
   return true
 end
 
 local function free(units)
-  if units == '' then return end
   for unit in string.gmatch(units, '%d+') do
     freed[#freed + 1] = unit
   end
 end
 
-for i = 3, #ARGV, 7 do
-  local shopper, claim, outcome, news = ARGV[i], ARGV[i + 1], ARGV[i + 2], ARGV[i + 4]
-  local before = records[shopper] or NO_RECORD
-  local record = before
+local function follow(shopper, record, news, details)
+  if details == '' then
+    close_claim(shopper, id_of(news))
+    return with_order(record, news) or record
+  end
 
+  local claim, outcome, unused, restocked, lost = string.match(details, '^(%w*),(%a?),([%d ]*),([%d ]*),(%d+)$')
   if close_claim(shopper, claim) then
-    free(ARGV[i + 3])
+    free(unused)
     if outcome ~= '' and (record == NO_RECORD or (PENDING[state_of(record)] and id_of(record) == claim)) then
       record = restate(record, outcome, claim)
     end
   end
-
   local newer = news ~= '' and with_order(record, news)
-  if newer then
-    -- Units go back only on the step out of a state in which Redis had them taken.
-    local was_taken = close_claim(shopper, id_of(news)) or (LIVE[state_of(record)] and id_of(record) == id_of(news))
-    if was_taken then
-      free(ARGV[i + 5])
-      retired = retired + ARGV[i + 6]
-    end
-    record = newer
+  -- Units go back only on the step out of a state in which Redis had them taken.
+  if newer and (close_claim(shopper, id_of(news)) or (LIVE[state_of(record)] and id_of(record) == id_of(news))) then
+    free(restocked)
+    retired = retired + lost
   end
+  return newer or record
+end
 
+for i = 3, #ARGV, 3 do
+  local shopper = ARGV[i]
+  local before = records[shopper] or NO_RECORD
+  local record = follow(shopper, before, ARGV[i + 1], ARGV[i + 2])
   if record ~= before then
     records[shopper] = record
     writes[#writes + 1] = shopper
