@@ -36,6 +36,20 @@ func TestF5RabbitMQFails(t *testing.T) {
 	d := underLoad(t, start(t, shop.OwnRabbitMQ()))
 	worker := d.Node(shop.Worker)
 
+	t.Run("blocks publishers with an alarm", func(t *testing.T) {
+		holder := d.NewShopper()
+		holder.Win(t, d.roomy)
+		_, err := d.RabbitMQ.Ctl(t.Context(), "set_vm_memory_high_watermark", "0.000001")
+		must(t, err)
+		awaitUnready(t, d.Shop, shop.Seckill)
+		d.refusesAtOnce(t, holder)
+
+		_, err = d.RabbitMQ.Ctl(t.Context(), "set_vm_memory_high_watermark", "0.6")
+		must(t, err)
+		d.awaitResumed(t, time.Now(), resumeWithin)
+		holder.AwaitEntry(t, d.roomy, shop.Paid)
+	})
+	// This comes second because RabbitMQ 4 may not recover a queue that is under a second old when it is killed.
 	t.Run("killed", func(t *testing.T) {
 		holder, waiter := d.NewShopper(), d.NewShopper()
 		holder.Win(t, d.roomy)
@@ -50,19 +64,6 @@ func TestF5RabbitMQFails(t *testing.T) {
 		must(t, d.RabbitMQ.Start(t.Context()))
 		d.awaitResumed(t, time.Now(), failoverWithin)
 		d.awaitWin(t, waiter)
-		holder.AwaitEntry(t, d.roomy, shop.Paid)
-	})
-	t.Run("blocks publishers with an alarm", func(t *testing.T) {
-		holder := d.NewShopper()
-		holder.Win(t, d.roomy)
-		_, err := d.RabbitMQ.Ctl(t.Context(), "set_vm_memory_high_watermark", "0.000001")
-		must(t, err)
-		awaitUnready(t, d.Shop, shop.Seckill)
-		d.refusesAtOnce(t, holder)
-
-		_, err = d.RabbitMQ.Ctl(t.Context(), "set_vm_memory_high_watermark", "0.6")
-		must(t, err)
-		d.awaitResumed(t, time.Now(), resumeWithin)
 		holder.AwaitEntry(t, d.roomy, shop.Paid)
 	})
 	d.finish(t)

@@ -13,8 +13,10 @@ import (
 	"time"
 
 	"go.opentelemetry.io/contrib/instrumentation/google.golang.org/grpc/otelgrpc"
+	"golang.org/x/time/rate"
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/backoff"
+	"google.golang.org/grpc/connectivity"
 	"google.golang.org/grpc/credentials"
 	"google.golang.org/grpc/credentials/insecure"
 	"google.golang.org/grpc/keepalive"
@@ -33,7 +35,9 @@ const (
 	// A fixed window spares the pings with which gRPC would measure the link after every batch.
 	windowBytes = 4 << 20
 	// callTimeout bounds a unary call whose caller set no deadline.
-	callTimeout  = time.Minute
+	callTimeout = time.Minute
+	// redialWait is how long a call waits for a service that was down, before it fails.
+	redialWait   = 200 * time.Millisecond
 	pingInterval = 10 * time.Second
 )
 
@@ -62,7 +66,7 @@ func (o Options) tokens() []string {
 }
 
 // Dial spreads calls over a service's nodes: all the addresses of one DNS name, or a comma-separated
-// list. It does not wait for them, and a call fails at once while none is up.
+// list. It does not wait for them, and a call fails quickly while none is up.
 func Dial(addresses string, options Options, extra ...grpc.DialOption) (*grpc.ClientConn, error) {
 	dial := append([]grpc.DialOption{
 		grpc.WithTransportCredentials(options.transport()),
@@ -79,7 +83,7 @@ func Dial(addresses string, options Options, extra ...grpc.DialOption) (*grpc.Cl
 		grpc.WithStaticStreamWindowSize(windowBytes),
 		grpc.WithStaticConnWindowSize(4 * windowBytes),
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxMessageBytes)),
-		grpc.WithUnaryInterceptor(boundCall),
+		grpc.WithUnaryInterceptor((&caller{rate.Sometimes{Interval: redialWait / 10}}).call),
 	}, extra...)
 	if options.Traced {
 		dial = append(dial, grpc.WithStatsHandler(otelgrpc.NewClientHandler()))
@@ -108,11 +112,21 @@ func Dial(addresses string, options Options, extra ...grpc.DialOption) (*grpc.Cl
 	return conn, nil
 }
 
-func boundCall(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
+// caller sees to each unary call of one connection.
+type caller struct{ redials rate.Sometimes }
+
+func (c *caller) call(ctx context.Context, method string, request, reply any, conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption) error {
 	if _, bounded := ctx.Deadline(); !bounded {
 		var cancel context.CancelFunc
 		ctx, cancel = context.WithTimeout(ctx, callTimeout)
 		defer cancel()
+	}
+	if conn.GetState() == connectivity.TransientFailure {
+		// The service may have come up since the last attempt to reach it.
+		c.redials.Do(conn.ResetConnectBackoff)
+		redial, cancel := context.WithTimeout(ctx, redialWait)
+		defer cancel()
+		conn.WaitForStateChange(redial, connectivity.TransientFailure)
 	}
 	return invoke(ctx, method, request, reply, conn, options...)
 }

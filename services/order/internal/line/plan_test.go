@@ -12,7 +12,7 @@ import (
 func TestLookUpsUseTheirIndex(t *testing.T) {
 	onBothDatabases(t, func(f *fixture) {
 		f.join(early, crowd("u", 2000, 1)...)
-		explain := map[sqldb.Dialect]string{sqldb.MySQL: "EXPLAIN", sqldb.SQLite: "EXPLAIN QUERY PLAN"}[f.line.db.Dialect]
+		explain := map[sqldb.Dialect]string{sqldb.MySQL: "EXPLAIN FORMAT=TRADITIONAL", sqldb.SQLite: "EXPLAIN QUERY PLAN"}[f.line.db.Dialect]
 		for by, index := range map[lookup]string{byUserID: "line_entries_by_user", byEntryID: "line_entries_by_id"} {
 			for _, keys := range []int{2, 100} {
 				var plan struct{ Key, Detail string }

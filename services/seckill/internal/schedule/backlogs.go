@@ -41,11 +41,13 @@ func newBacklogs(metrics prometheus.Registerer) *backlogs {
 func (b *backlogs) observe(view *gate.View) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if view.Flag.Backlog == 0 {
+	// An entry that has its units still waits while SQL is away.
+	waiting := view.Flag.Backlog + view.OpenClaims
+	if waiting == 0 {
 		delete(b.sales, view.Flag.SaleId)
 		return
 	}
-	b.sales[view.Flag.SaleId] = backlog{view.Flag.Backlog, time.Duration(view.NowMs-view.OldestMs) * time.Millisecond, time.Now()}
+	b.sales[view.Flag.SaleId] = backlog{waiting, time.Duration(view.NowMs-view.OldestMs) * time.Millisecond, time.Now()}
 }
 
 func (b *backlogs) total() (sum backlog) {
