@@ -33,7 +33,8 @@ func (b *bench) draw(ctx context.Context) error {
 	}
 
 	return b.scaling("draw of %d entries", size, func(entries int) (time.Duration, error) {
-		drawAt := time.Now().Add(time.Duration(1.5*float64(entries)/pace)*time.Second + 2*queue.PublishTimeout)
+		// Entering slows down once the line has outgrown the memory of the database.
+		drawAt := time.Now().Add(time.Duration(4*float64(entries)/pace)*time.Second + 2*queue.PublishTimeout)
 		s, err := b.publish(ctx, stock, api.SaleInput{DrawAt: api.Set(stamp(drawAt))})
 		if err != nil {
 			return 0, err
