@@ -11,7 +11,6 @@ import (
 
 	"example.com/flashsale/internal/servers"
 	"example.com/flashsale/internal/servers/servertest"
-	"example.com/flashsale/pkg/loop"
 	"example.com/flashsale/pkg/problem"
 	"example.com/flashsale/pkg/queue"
 	pb "example.com/flashsale/proto/flashsale/v1"
@@ -34,7 +33,7 @@ func newRig(t *testing.T, url string) *rig {
 	}
 	r := &rig{broker, t, broker.NewSender(nil), make(chan int64, 100)}
 	r.start(r.sender.Run)
-	r.eventually(func(context.Context) error { return r.sender.Ready() })
+	r.awaitReady()
 	return r
 }
 
@@ -44,13 +43,9 @@ func (r *rig) start(job func(context.Context)) {
 	r.t.Cleanup(running.Wait)
 }
 
-func (r *rig) eventually(try func(context.Context) error) {
+func (r *rig) awaitReady() {
 	r.t.Helper()
-	ctx, cancel := context.WithTimeout(r.t.Context(), time.Minute)
-	defer cancel()
-	if err := loop.Until(ctx, slog.New(slog.DiscardHandler), "", try); err != nil {
-		r.t.Fatal(err)
-	}
+	servertest.Await(r.t, "the sender is ready", func() bool { return r.sender.Ready() == nil })
 }
 
 func (r *rig) publish(numbers ...int64) {
@@ -126,21 +121,15 @@ func TestWorkThatKeepsFailingIsSetAsideAloneAndCanBeReplayed(t *testing.T) {
 
 	// Listing leaves the letter where it is, so it can be done twice.
 	for range 2 {
-		r.eventually(func(ctx context.Context) error {
-			letters, err := r.ListDeadLetters(ctx)
-			if err == nil && (len(letters) != 1 || letters[0].SaleIds[0] != "sale" || letters[0].Queue != queue.Name(queue.Partition("sale"))) {
-				err = errors.New("the dead letter is not listed")
-			}
-			return err
+		servertest.Await(t, "the dead letter is listed", func() bool {
+			letters, err := r.ListDeadLetters(t.Context())
+			return err == nil && len(letters) == 1 && letters[0].SaleIds[0] == "sale" && letters[0].Queue == queue.Name(queue.Partition("sale"))
 		})
 	}
 	mended.Store(true)
-	r.eventually(func(ctx context.Context) error {
-		replay, err := r.ReplayDeadLetters(ctx, false)
-		if err == nil && replay.Replayed != 1 {
-			err = errors.New("nothing was replayed")
-		}
-		return err
+	servertest.Await(t, "the letter is replayed", func() bool {
+		replay, err := r.ReplayDeadLetters(t.Context(), false)
+		return err == nil && replay.Replayed == 1
 	})
 	r.expect(2)
 }
@@ -159,15 +148,16 @@ func TestAlarmEndsTheWaitForAConfirm(t *testing.T) {
 	for range 2 {
 		setWatermark("0.000001")
 		var refusal error
-		for refusal == nil {
+		servertest.Await(t, "a message is refused", func() bool {
 			refusal = r.tryPublish(1)
-		}
+			return refusal != nil
+		})
 		if !errors.Is(refusal, r.sender.Ready()) {
 			t.Fatalf("the message was refused with %q, want %q", refusal, r.sender.Ready())
 		}
 
 		setWatermark("0.6")
-		r.eventually(func(context.Context) error { return r.sender.Ready() })
+		r.awaitReady()
 		r.publish(2)
 	}
 }

@@ -313,15 +313,6 @@ func same[T comparable](t *testing.T, what string, got, want []T) {
 	}
 }
 
-func eventually(t *testing.T, what string, holds func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !holds(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting until %s", what)
-		}
-	}
-}
-
 // together runs calls at the same moment.
 func together(t *testing.T, calls ...func() error) {
 	t.Helper()

@@ -41,7 +41,7 @@ func TestANodeFrozenInMidTransactionLosesItsLocks(t *testing.T) {
 	<-locked
 
 	w.pass(holdSeconds * time.Second)
-	eventually(t, "another sweep frees the unit", func() bool { w.sweep(); return w.taken() == 0 })
+	servertest.Await(t, "another sweep frees the unit", func() bool { w.sweep(); return w.taken() == 0 })
 	thaw()
 	node.Wait()
 	w.wantState(w.get(ref), pb.State_STATE_EXPIRED)

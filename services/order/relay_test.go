@@ -6,12 +6,13 @@ import (
 	"testing"
 	"time"
 
+	"example.com/flashsale/internal/servers/servertest"
 	"example.com/flashsale/pkg/problem"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
 func (w *world) awaitEmptyOutbox() {
-	eventually(w.t, "the outbox is empty", func() bool { return must(w.service.relay.Oldest(w.t.Context()))(w.t) == 0 })
+	servertest.Await(w.t, "the outbox is empty", func() bool { return must(w.service.relay.Oldest(w.t.Context()))(w.t) == 0 })
 }
 
 func TestExpiredUnitsReachTheWorker(t *testing.T) {
@@ -21,7 +22,7 @@ func TestExpiredUnitsReachTheWorker(t *testing.T) {
 		w.run(w.node)
 		w.pass(holdSeconds * time.Second)
 
-		eventually(t, "every unit is free", func() bool { return w.taken() == 0 })
+		servertest.Await(t, "every unit is free", func() bool { return w.taken() == 0 })
 		w.awaitEmptyOutbox()
 		for _, win := range wins {
 			holding := w.queue.find(win.OrderId, pb.State_STATE_EXPIRED)
@@ -43,7 +44,7 @@ func TestAnotherNodeSendsWhatAFrozenOneCannot(t *testing.T) {
 		w.run(w.node)
 		inFlight, behind := w.hold("ann", 1), w.hold("bob", 2)
 		w.cancel(inFlight)
-		eventually(t, "the first node is stuck", frozen.Load)
+		servertest.Await(t, "the first node is stuck", frozen.Load)
 		w.cancel(behind)
 
 		other := w.newNode(Config{})
@@ -73,7 +74,7 @@ func TestASaleWhoseQueueIsFullHoldsUpNoOtherAndNotTheFeed(t *testing.T) {
 		w.cancel(ref)
 		w.run(w.node)
 
-		eventually(t, "the other sale's unit returns", func() bool { return w.queue.find(ref.OrderId, pb.State_STATE_CANCELLED) != nil })
+		servertest.Await(t, "the other sale's unit returns", func() bool { return w.queue.find(ref.OrderId, pb.State_STATE_CANCELLED) != nil })
 		equal(t, "events", len(w.eventTypes()), 71)
 		w.pass(time.Minute)
 		equal(t, "a minute of lag shows", w.gauge(w.node, "flashsale_outbox_lag_seconds") >= 60, true)

@@ -16,6 +16,7 @@ import (
 	standardwebhooks "github.com/standard-webhooks/standard-webhooks/libraries/go"
 
 	"example.com/flashsale/internal/api"
+	"example.com/flashsale/internal/servers/servertest"
 	"example.com/flashsale/pkg/settings"
 )
 
@@ -87,7 +88,7 @@ func TestAWebhookIsTheFeedsItemAndComesOnceFromTwoNodes(t *testing.T) {
 		w.run(first)
 		w.run(second)
 
-		eventually(t, "both are through", func() bool { return must(first.service.webhooks.Sent(t.Context()))(t) == 3 })
+		servertest.Await(t, "both are through", func() bool { return must(first.service.webhooks.Sent(t.Context()))(t) == 3 })
 		equal(t, "requests", house.requests.Load(), 2)
 		events, _ := w.events("", 0)
 		house.mu.Lock()
@@ -115,7 +116,7 @@ func TestEveryEventArrivesAfterDaysOfOutageAndAChangeOfNode(t *testing.T) {
 		for range 3 {
 			before := house.requests.Load()
 			w.pass(24 * time.Hour)
-			eventually(t, "the receiver is tried again", func() bool { return house.requests.Load() > before })
+			servertest.Await(t, "the receiver is tried again", func() bool { return house.requests.Load() > before })
 		}
 		stop()
 		equal(t, "days of lag show", w.gauge(first, "flashsale_webhook_lag_seconds") >= 3*24*3600, true)
@@ -124,8 +125,8 @@ func TestEveryEventArrivesAfterDaysOfOutageAndAChangeOfNode(t *testing.T) {
 		w.pass(15 * time.Minute)
 		second := w.newNode(sendingTo(house))
 		w.run(second)
-		eventually(t, "every event has arrived", func() bool { return house.count() == 700 })
-		eventually(t, "the lag is gone", func() bool { return w.gauge(second, "flashsale_webhook_lag_seconds") == 0 })
+		servertest.Await(t, "every event has arrived", func() bool { return house.count() == 700 })
+		servertest.Await(t, "the lag is gone", func() bool { return w.gauge(second, "flashsale_webhook_lag_seconds") == 0 })
 	})
 }
 
@@ -148,9 +149,9 @@ func TestAHangingReceiverAndRefusedEventsDelayNoOthers(t *testing.T) {
 		w.unpaid("ann", 1)
 		w.run(n)
 
-		eventually(t, "the event behind the refused ones arrives", func() bool { return picky.count() == 1 })
+		servertest.Await(t, "the event behind the refused ones arrives", func() bool { return picky.count() == 1 })
 		mended.Store(true)
-		eventually(t, "the refused ones arrive", func() bool { return picky.count() == 301 })
+		servertest.Await(t, "the refused ones arrive", func() bool { return picky.count() == 301 })
 	})
 }
 
@@ -173,9 +174,9 @@ func TestARedirectIsNotFollowedAndRetriesEndWithTheRetention(t *testing.T) {
 			return count
 		}
 		w.run(n)
-		eventually(t, "the event is set aside", func() bool { return retries() == 1 })
+		servertest.Await(t, "the event is set aside", func() bool { return retries() == 1 })
 		check(t, n.service.pruneEvents(t.Context()))
-		eventually(t, "the event is given up", func() bool { return retries() == 0 })
+		servertest.Await(t, "the event is given up", func() bool { return retries() == 0 })
 		equal(t, "requests that followed the redirect", elsewhere.requests.Load(), 0)
 	})
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 	"time"
 
+	"example.com/flashsale/internal/servers/servertest"
 	pb "example.com/flashsale/proto/flashsale/v1"
 )
 
@@ -129,6 +130,6 @@ func TestAWinFromTheLineComesFirstAndIsAnnounced(t *testing.T) {
 
 		same(t, "events", w.eventTypes(), []string{"order.held"})
 		w.run(w.node)
-		eventually(t, "the worker hears of the win", func() bool { return w.queue.find(waiter.OrderId, pb.State_STATE_HELD) != nil })
+		servertest.Await(t, "the worker hears of the win", func() bool { return w.queue.find(waiter.OrderId, pb.State_STATE_HELD) != nil })
 	})
 }
