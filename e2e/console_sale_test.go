@@ -59,6 +59,29 @@ func TestConsoleRunsALiveSale(t *testing.T) {
 	shop.Equal(t, "the price", ended.Price, "12.50")
 }
 
+func TestConsoleRestsAfterASlowLedgerAndStillFollowsTheSale(t *testing.T) {
+	t.Parallel()
+	s := shop.Shared(t, shop.Embedded)
+	sale := s.OpenSale(t)
+	page := openConsole(t, s, "#/sales/"+sale.ID)
+	awaitCount(page, "held", "0")
+
+	page.Await(`(real => (window.reads = '', window.fetch = async (url, request) => {
+		if (url.endsWith('/` + sale.ID + `')) reads += 'S';
+		if (url.endsWith('/ledger')) {
+			reads += 'L';
+			if (/^S+L$/.test(reads)) await new Promise(done => setTimeout(done, 2000));
+		}
+		return real(url, request);
+	}))(fetch)`)
+	page.Await(`/L.*L/.test(reads)`)
+	if reads := browser.Eval[string](page, "reads"); !strings.HasPrefix(strings.TrimLeft(reads, "S"), "LSS") {
+		t.Errorf("the sale (S) and its ledger (L) were read as %s, want the sale alone after the slow ledger", reads)
+	}
+	s.NewShopper().Win(t, sale)
+	awaitCount(page, "held", "1")
+}
+
 func TestConsoleShowsTheLineThatAddedStockServes(t *testing.T) {
 	t.Parallel()
 	s := shop.Shared(t, shop.Embedded)

@@ -39,6 +39,30 @@ export function keepFresh(refresh, pauseMs, signal) {
   return warning;
 }
 
+const restFactor = 4;
+const maxRestMs = 30_000;
+
+/**
+ * Gives a function that repeats its last answer for a while after a slow read, so that an open page does
+ * not keep the database busy.
+ * @template Answer
+ * @param {() => Promise<Answer>} read
+ * @returns {() => Promise<Answer>}
+ */
+export function sparingly(read) {
+  /** @type {Answer} */
+  let answer;
+  let restUntil = 0;
+  return async () => {
+    const began = performance.now();
+    if (began < restUntil) return answer;
+    answer = await read();
+    const ended = performance.now();
+    restUntil = ended + Math.min(restFactor * (ended - began), maxRestMs);
+    return answer;
+  };
+}
+
 /**
  * Gives a function that redraws parent only when its data has changed, and keeps the keyboard's
  * focus on the same link or button. A redraw in the middle of a click would swallow the click.

@@ -5,7 +5,7 @@ import { formatCount, formatMoney } from '/assets/shared/format.js';
 import { withQuery } from '/assets/shared/http.js';
 import { translated } from '/assets/shared/i18n.js';
 import { getDraw, getLedger, getSale } from '../api.js';
-import { keepFresh, redrawing } from '../parts/live.js';
+import { keepFresh, redrawing, sparingly } from '../parts/live.js';
 import { card, facts, heading, linkButton } from '../parts/page.js';
 import { saleBadges } from '../parts/sale-table.js';
 import { shop, showExactTime, showTime } from '../shop.js';
@@ -43,11 +43,13 @@ export async function saleView({ id, signal }) {
   const showTiles = redrawing(tiles, ledgerTiles);
   const showTerms = redrawing(terms, termsCard);
   const showDraw = redrawing(draw, (/** @type {Draw | null} */ shown) => shown && drawCard(shown));
+  // The ledger reads each of the sale's orders, which takes seconds once they are millions.
+  const readLedger = sparingly(() => getLedger(id));
 
   let latest = 0;
   async function refresh() {
     const turn = ++latest;
-    const [sale, ledger] = await Promise.all([getSale(id), getLedger(id)]);
+    const [sale, ledger] = await Promise.all([getSale(id), readLedger()]);
     // An action refreshes too, and a slow answer from before it must not undo what it showed.
     if (turn !== latest) return;
     // Without the counts that change by the second, the buttons stay put during a rush.
