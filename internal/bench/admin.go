@@ -94,6 +94,9 @@ func (b *bench) pages(ctx context.Context) error {
 		{"refunds due", "/admin/v1/payments?state=refund_due"},
 		{"events", "/admin/v1/events"},
 		{"admin log", "/admin/v1/actions"},
+		{"imports", "/admin/v1/imports"},
+		{"block list", "/admin/v1/blocks"},
+		{"dead letters", "/admin/v1/dead-letters"},
 	} {
 		took, err := medianTime(3, func(int) error { return b.fetchPage(ctx, page[1]) })
 		if err != nil {
