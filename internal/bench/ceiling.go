@@ -97,7 +97,7 @@ func (b *bench) ceilingRate(ctx context.Context, count int, request func(i int) 
 }
 
 func (b *bench) driveCeiling(ctx context.Context, count int, request func(i int) load.Request) (load.Result, error) {
-	return b.drive(ctx, "ceiling", load.Load{Address: b.ceiling, Count: count, Script: func(conn *load.Conn, i int) error {
+	return b.drive(ctx, "ceiling", load.Load{Addresses: []string{b.ceiling}, Count: count, Script: func(conn *load.Conn, i int) error {
 		_, err := conn.Expect(request(i), http.StatusOK, `"queued"`)
 		return err
 	}})

@@ -14,9 +14,10 @@ import (
 
 // options is the command line.
 type options struct {
-	listen, adminURL, adminToken string
-	jwtSecret, paymentSecret     string
-	mysqlDSN, amqpURL            string
+	listen                   []string
+	adminURL, adminToken     string
+	jwtSecret, paymentSecret string
+	mysqlDSN, amqpURL        string
 
 	shoppers, connections, rounds, preload int
 	workloads                              []string
@@ -28,7 +29,7 @@ type options struct {
 func Command() *cobra.Command {
 	var o options
 	system := pflag.NewFlagSet("", pflag.ContinueOnError)
-	system.StringVar(&o.listen, "listen", "127.0.0.1:8080", "the `address` of the shopper API")
+	system.StringSliceVar(&o.listen, "listen", []string{"127.0.0.1:8080"}, "the `addresses` of the shopper API, one for each gateway")
 	system.StringVar(&o.adminURL, "admin-url", "http://127.0.0.1:8081", "the `URL` of the admin API")
 	system.StringVar(&o.adminToken, "admin-token", "", "the admin API's token")
 	system.StringVar(&o.jwtSecret, "jwt-secret", "", "the HS256 secret with which to make the shoppers' tokens")
@@ -68,6 +69,8 @@ func (o *options) validate() error {
 	switch {
 	case o.adminToken == "" || o.jwtSecret == "":
 		return errors.New("FLASHSALE_ADMIN_TOKEN and FLASHSALE_JWT_SECRET are required: those of the system under test")
+	case len(o.listen) == 0:
+		return errors.New("--listen needs an address")
 	case o.shoppers < 100 || o.shoppers > 10_000_000:
 		return errors.New("--shoppers must be from 100 to 10,000,000")
 	case o.connections < 1 || o.rounds < 1:

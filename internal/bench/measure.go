@@ -22,7 +22,10 @@ import (
 func (b *bench) drive(ctx context.Context, label string, l load.Load) (load.Result, error) {
 	bar := b.newBar(label, l.Count)
 	defer func() { _ = bar.Finish() }()
-	l.Address, l.Connections = cmp.Or(l.Address, b.listen), cmp.Or(l.Connections, b.connections)
+	if l.Addresses == nil {
+		l.Addresses = b.listen
+	}
+	l.Connections = cmp.Or(l.Connections, b.connections)
 	l.Progress = func(begun int) { _ = bar.Set(begun) }
 	return l.Run(ctx)
 }

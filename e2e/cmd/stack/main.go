@@ -15,6 +15,7 @@ import (
 	"os"
 	"os/exec"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 
@@ -38,6 +39,14 @@ func main() {
 		config.Settings[name] = value
 		return nil
 	})
+	flag.Func("add", "run one more process of this `role`; may be repeated", func(name string) error {
+		role := stack.Role(name)
+		if !slices.Contains(stack.Roles(), role) {
+			return fmt.Errorf("want one of %v", stack.Roles())
+		}
+		config.Nodes = append(config.Nodes, role)
+		return nil
+	})
 	flag.Parse()
 
 	if err := run(config, *embedded, *bench, flag.Args()); err != nil {
@@ -50,9 +59,13 @@ func run(config stack.Config, embedded, bench bool, command []string) (err error
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	config.Nodes = []stack.Role{stack.All}
-	if !embedded {
-		config.Nodes, config.Servers = stack.Roles(), new(servers.Pool)
+	switch {
+	case embedded && len(config.Nodes) > 0:
+		return errors.New("embedded mode is one process, so -add cannot go with it")
+	case embedded:
+		config.Nodes = []stack.Role{stack.All}
+	default:
+		config.Nodes, config.Servers = append(stack.Roles(), config.Nodes...), new(servers.Pool)
 		defer func() { err = errors.Join(err, config.Servers.Close()) }()
 		fmt.Fprintln(os.Stderr, "Starting the servers and the five roles...")
 		if _, _, err := config.Servers.Both(ctx); err != nil {
@@ -75,7 +88,11 @@ func run(config stack.Config, embedded, bench bool, command []string) (err error
 	defer func() { err = errors.Join(err, shop.Close()) }()
 
 	if bench {
-		command = append([]string{config.Binary, "bench", "--serve-jwks", keysPort.Addr(), "--watch", processes(shop, config.Servers)}, command...)
+		own := []string{config.Binary, "bench", "--serve-jwks", keysPort.Addr(), "--watch", processes(shop, config.Servers)}
+		for _, gateway := range shop.Nodes(stack.Gateway) {
+			own = append(own, "--listen", gateway.ShopPort.Addr())
+		}
+		command = append(own, command...)
 	}
 	if len(command) == 0 {
 		describe(shop)
@@ -91,7 +108,7 @@ func run(config stack.Config, embedded, bench bool, command []string) (err error
 func processes(shop *stack.Stack, pool *servers.Pool) string {
 	var pairs []string
 	for _, node := range shop.AllNodes() {
-		pairs = append(pairs, fmt.Sprintf("%s=%d", node.Role, node.PID()))
+		pairs = append(pairs, fmt.Sprintf("%s=%d", node.Name, node.PID()))
 	}
 	if pool != nil {
 		mySQL, rabbitMQ := pool.PIDs()

@@ -32,8 +32,8 @@ type Script func(conn *Conn, i int) error
 
 // Load is a number of runs of a script.
 type Load struct {
-	// Address is the server's host and port.
-	Address     string
+	// Addresses are the servers' hosts and ports, among which the connections are shared out.
+	Addresses   []string
 	Connections int
 	Count       int
 	Script      Script
@@ -61,12 +61,13 @@ func (l Load) Run(ctx context.Context) (Result, error) {
 	running, ctx := errgroup.WithContext(ctx)
 	conns := make([]*Conn, min(l.Connections, l.Count))
 	for i := range conns {
-		socket, err := new(net.Dialer).DialContext(ctx, "tcp", l.Address)
+		address := l.Addresses[i%len(l.Addresses)]
+		socket, err := new(net.Dialer).DialContext(ctx, "tcp", address)
 		if err != nil {
 			return Result{}, err
 		}
 		context.AfterFunc(ctx, func() { _ = socket.Close() })
-		conns[i] = newConn(socket, l.Address)
+		conns[i] = newConn(socket, address)
 	}
 
 	var next atomic.Int64
