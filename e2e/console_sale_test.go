@@ -82,6 +82,20 @@ func TestConsoleRestsAfterASlowLedgerAndStillFollowsTheSale(t *testing.T) {
 	awaitCount(page, "held", "1")
 }
 
+func TestConsoleShowsAStockChangeWhileItRests(t *testing.T) {
+	t.Parallel()
+	s := shop.Shared(t, shop.Embedded)
+	sale := s.OpenSale(t, shop.Stock(10))
+	page := openConsole(t, s, "#/sales/"+sale.ID)
+	awaitCount(page, "stock", "10")
+
+	// With the page's clock set back and stopped, its rest never ends.
+	page.Await(`(performance.now = () => 0, true)`)
+	page.Click("#change-stock")
+	page.Type("[name=delta]", "5"+browser.Enter)
+	awaitCount(page, "stock", "15")
+}
+
 func TestConsoleShowsTheLineThatAddedStockServes(t *testing.T) {
 	t.Parallel()
 	s := shop.Shared(t, shop.Embedded)

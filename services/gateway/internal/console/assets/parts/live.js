@@ -44,21 +44,23 @@ const maxRestMs = 30_000;
 
 /**
  * Gives a function that repeats its last answer for a while after a slow read, so that an open page does
- * not keep the database busy.
+ * not keep the database busy. Told to read at once, it always does.
  * @template Answer
  * @param {() => Promise<Answer>} read
- * @returns {() => Promise<Answer>}
+ * @returns {(atOnce: boolean) => Promise<Answer>}
  */
 export function sparingly(read) {
-  /** @type {Answer} */
-  let answer;
+  /** @type {Promise<Answer>} */
+  let latest;
   let restUntil = 0;
-  return async () => {
+  return async (atOnce) => {
     const began = performance.now();
-    if (began < restUntil) return answer;
-    answer = await read();
+    if (!atOnce && began < restUntil) return latest;
+    restUntil = 0;
+    const reading = (latest = read());
+    const answer = await reading;
     const ended = performance.now();
-    restUntil = ended + Math.min(restFactor * (ended - began), maxRestMs);
+    if (reading === latest) restUntil = ended + Math.min(restFactor * (ended - began), maxRestMs);
     return answer;
   };
 }

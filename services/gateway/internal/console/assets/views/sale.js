@@ -47,9 +47,9 @@ export async function saleView({ id, signal }) {
   const readLedger = sparingly(() => getLedger(id));
 
   let latest = 0;
-  async function refresh() {
+  async function refresh(atOnce = true) {
     const turn = ++latest;
-    const [sale, ledger] = await Promise.all([getSale(id), readLedger()]);
+    const [sale, ledger] = await Promise.all([getSale(id), readLedger(atOnce)]);
     // An action refreshes too, and a slow answer from before it must not undo what it showed.
     if (turn !== latest) return;
     // Without the counts that change by the second, the buttons stay put during a rush.
@@ -61,7 +61,7 @@ export async function saleView({ id, signal }) {
     showDraw(sale.draw_at && sale.state !== 'draft' ? await getDraw(id) : null);
   }
   await refresh();
-  return [top, keepFresh(refresh, refreshMs, signal), tiles, chart.element, draw, terms];
+  return [top, keepFresh(() => refresh(false), refreshMs, signal), tiles, chart.element, draw, terms];
 }
 
 /**
